@@ -1,0 +1,3 @@
+from assessments.cli import main
+
+main(prog_name="simgrade")
