@@ -1,0 +1,302 @@
+"""Each broker in SimPy: the simulator's second opinion, and the peer that it is timed against.
+
+The model shares no code with the simulator. It is lean: one SimPy event for each try, a timer for
+an arrival only while someone could take it, and no figures until the run is over.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Hashable, Mapping
+from heapq import heappop, heappush
+from typing import Any
+
+import simpy
+
+from benchmarks.ledger import Try, list_jobs, nanoseconds
+
+
+class Model:
+    """Jobs are numbered oldest first. A lane is a line of jobs and the slots that serve it."""
+
+    def __init__(self, scenario: Mapping[str, Any]) -> None:
+        self.broker, self.consumers = scenario["broker"], scenario["consumers"]
+        self.count = self.consumers["count"]
+        self.concurrency = self.consumers.get("concurrency", 1)
+        self.slowdown = self.consumers.get("slowdown", [1] * self.count)
+        self.limit = scenario.get("downstream", {}).get("limit")
+        self.pauses = [
+            (nanoseconds(event["at"]), nanoseconds(event["at"]) + nanoseconds(event["pause"]))
+            for event in scenario.get("events", [])
+        ]
+        self.jobs = list_jobs(scenario)
+        self.env = simpy.Environment()
+        self.tries: list[Try] = []
+        self.failures: dict[int, int] = defaultdict(int)
+        self.arrived = self.running = self.alarm = 0
+        by_key = self.consumers.get("thread_by") == "key"
+        self.lanes_each = self.concurrency if by_key else 1
+        self.lanes: list[deque[int]] = [deque() for _ in range(self.count * self.lanes_each)]
+        self.free = [self.concurrency // self.lanes_each] * len(self.lanes)
+        self.touched: set[int] = set()
+        self.set_up()
+
+    def set_up(self) -> None:
+        """Makes the broker's own state."""
+
+    def put(self, job: int) -> None:
+        """A job reaches the broker."""
+
+    def deliver(self) -> None:
+        """Moves jobs from the broker into lanes."""
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        """A try has ended, and the job may have to run `again`."""
+
+    def run(self) -> "Model":
+        self._advance()
+        self.env.run()
+        return self
+
+    def _advance(self, _: object = None) -> None:
+        now, arrival = self.env.now, self.jobs.arrival
+        if self.env.peek() == now:
+            return  # Jobs end before others start.
+        while self.arrived < len(arrival) and arrival[self.arrived] <= now:
+            self.put(self.arrived)
+            self.arrived += 1
+        for start, end in self.pauses:
+            if start <= now < end:
+                self._wake_at(end)
+                return
+        self.deliver()
+        if self.limit:
+            self._start_oldest()
+        else:
+            for lane in self.touched:
+                while self.free[lane] and self.lanes[lane]:
+                    self._start(lane)
+            self.touched.clear()
+        if self.arrived < len(arrival) and self.awaits_arrivals():
+            self._wake_at(arrival[self.arrived])
+
+    def awaits_arrivals(self) -> bool:
+        return self.running < self.count * self.concurrency
+
+    def _wake_at(self, time: int) -> None:
+        if time != self.alarm:
+            self.alarm = time
+            self.env.timeout(time - self.env.now).callbacks.append(self._advance)
+
+    def _start_oldest(self) -> None:
+        while self.running < self.limit:
+            heads = [(line[0], n) for n, line in enumerate(self.lanes) if line and self.free[n]]
+            if not heads:
+                return
+            self._start(min(heads)[1])
+
+    def _start(self, lane: int) -> None:
+        job, consumer, now = self.lanes[lane].popleft(), lane // self.lanes_each, self.env.now
+        time = round(self.jobs.time[job] * self.slowdown[consumer])
+        self.free[lane] -= 1
+        self.running += 1
+        self.tries.append((job, consumer, now, now + time))
+        self.env.timeout(time, (job, lane)).callbacks.append(self._end)
+
+    def _end(self, event: simpy.Event) -> None:
+        job, lane = event.value
+        self.free[lane] += 1
+        self.running -= 1
+        self.touched.add(lane)
+        self.settle(job, lane, self.jobs.poison[job] and self._has_tries_left(job))
+        self._advance()
+
+    def _has_tries_left(self, job: int) -> bool:
+        self.failures[job] += 1
+        return self.failures[job] < self.broker["max_deliveries"]
+
+
+class Kafka(Model):
+    """A partition has one owner, and a failed record is retried in place."""
+
+    def set_up(self) -> None:
+        partitions = self.broker["partitions"]
+        if self.broker.get("assignor") == "round_robin":
+            self.owner = [partition % self.count for partition in range(partitions)]
+        else:
+            share, spare = divmod(partitions, self.count)
+            self.owner = [c for c in range(self.count) for _ in range(share + (c < spare))]
+        self.threads: list[dict[Hashable, int]] = [{} for _ in range(self.count)]
+
+    def put(self, job: int) -> None:
+        lane = self.owner[self.jobs.partition[job]]
+        if self.lanes_each > 1:
+            threads = self.threads[lane]
+            thread = threads.setdefault(self.jobs.key[job], len(threads) % self.lanes_each)
+            lane = lane * self.lanes_each + thread
+        self.lanes[lane].append(job)
+        self.touched.add(lane)
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        if again:
+            line = self.lanes[lane]
+            line.insert(next((n for n, other in enumerate(line) if other > job), len(line)), job)
+
+
+class RabbitMQ(Model):
+    """Messages are pushed singly, in turn, to the consumers that have room."""
+
+    def set_up(self) -> None:
+        self.ready: list[int] = []
+        self.room = [self.broker.get("prefetch") or len(self.jobs.time)] * self.count
+        self.total_room = sum(self.room)
+        self.turn = 0
+
+    def put(self, job: int) -> None:
+        heappush(self.ready, job)
+
+    def awaits_arrivals(self) -> bool:
+        return self.total_room > 0
+
+    def deliver(self) -> None:
+        while self.ready and self.total_room:
+            consumer, self.turn = self.turn, (self.turn + 1) % self.count
+            if self.room[consumer]:
+                self.room[consumer] -= 1
+                self.total_room -= 1
+                self.lanes[consumer].append(heappop(self.ready))
+                self.touched.add(consumer)
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        self.room[lane] += 1
+        self.total_room += 1
+        if again:
+            self.put(job)
+
+
+class Pulled(Model):
+    """A consumer asks for more when it has a free slot and nothing in hand."""
+
+    def set_up(self) -> None:
+        self.asking = set(range(self.count))
+
+    def receive(self, consumer: int) -> list[int]:
+        raise NotImplementedError
+
+    def deliver(self) -> None:
+        for consumer in sorted(self.asking):
+            line = self.lanes[consumer]
+            while len(line) < self.free[consumer]:
+                if not (batch := self.receive(consumer)):
+                    break
+                line += batch
+                self.touched.add(consumer)
+            else:
+                self.asking.remove(consumer)
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        self.asking.add(lane)
+        if again:
+            self.put(job)
+
+
+class BullMQ(Pulled):
+    """Each free slot takes the job at the front; a failed one goes to the back."""
+
+    def set_up(self) -> None:
+        super().set_up()
+        self.waiting: deque[int] = deque()
+
+    def put(self, job: int) -> None:
+        self.waiting.append(job)
+
+    def awaits_arrivals(self) -> bool:
+        return super().awaits_arrivals() or "max_deliveries" in self.broker
+
+    def receive(self, consumer: int) -> list[int]:
+        return [self.waiting.popleft()] if self.waiting else []
+
+
+class SQS(Pulled):
+    """A receive takes the oldest visible messages."""
+
+    def set_up(self) -> None:
+        super().set_up()
+        self.most = self.broker.get("max_messages", 1)
+        self.visible: list[int] = []
+
+    def put(self, job: int) -> None:
+        heappush(self.visible, job)
+
+    def receive(self, consumer: int) -> list[int]:
+        return [heappop(self.visible) for _ in range(min(self.most, len(self.visible)))]
+
+
+class SQSFifo(Pulled):
+    """A group is closed while any of its messages is in flight."""
+
+    def set_up(self) -> None:
+        super().set_up()
+        self.most = self.broker.get("max_messages", 1)
+        self.groups: dict[Hashable, deque[int]] = defaultdict(deque)
+        self.in_flight: dict[Hashable, int] = defaultdict(int)
+        self.open_heads: list[int] = []
+
+    def put(self, job: int) -> None:
+        key = self.jobs.key[job]
+        if not self.groups[key] and not self.in_flight[key]:
+            heappush(self.open_heads, job)
+        self.groups[key].append(job)
+
+    def receive(self, consumer: int) -> list[int]:
+        batch: list[int] = []
+        while self.open_heads and len(batch) < self.most:
+            key = self.jobs.key[heappop(self.open_heads)]
+            while self.groups[key] and len(batch) < self.most:
+                batch.append(self.groups[key].popleft())
+                self.in_flight[key] += 1
+        return batch
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        key = self.jobs.key[job]
+        self.asking.add(lane)
+        self.in_flight[key] -= 1
+        if again:
+            self.groups[key].appendleft(job)
+        if self.groups[key] and not self.in_flight[key]:
+            heappush(self.open_heads, self.groups[key][0])
+
+
+class KafkaShare(Pulled):
+    """Members take the oldest available records of the partitions that they were given."""
+
+    def set_up(self) -> None:
+        super().set_up()
+        self.most = self.broker.get("max_poll_records", 500)
+        partitions = self.broker["partitions"]
+        self.available: list[list[int]] = [[] for _ in range(partitions)]
+        self.given: list[list[list[int]]] = [[] for _ in range(self.count)]
+        sharers = -(-self.count // partitions)
+        for seat in range(partitions * sharers):
+            self.given[seat % self.count].append(self.available[seat // sharers])
+
+    def put(self, job: int) -> None:
+        heappush(self.available[self.jobs.partition[job]], job)
+
+    def receive(self, consumer: int) -> list[int]:
+        batch: list[int] = []
+        while len(batch) < self.most and any(self.given[consumer]):
+            batch.append(heappop(min(filter(None, self.given[consumer]))))
+        return batch
+
+
+MODELS: dict[str, type[Model]] = {
+    "kafka": Kafka,
+    "kafka_share": KafkaShare,
+    "sqs": SQS,
+    "sqs_fifo": SQSFifo,
+    "rabbitmq": RabbitMQ,
+    "bullmq": BullMQ,
+}
+
+
+def run(scenario: Mapping[str, Any]) -> Model:
+    return MODELS[scenario["broker"]["type"]](scenario).run()
