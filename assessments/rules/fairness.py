@@ -1,0 +1,148 @@
+"""Whether some value of a parameter made a question harder.
+
+Variants are dealt at random, so those who drew a value differ from the others only by chance and
+by the value. Fisher's exact test measures the chance at any class size, and Holm's correction,
+over all comparisons in the quiz, holds the risk of any false flag to `SIGNIFICANCE`.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import TypeVar
+
+SIGNIFICANCE = 0.05
+MIN_GROUP = 5
+
+Q = TypeVar("Q", bound=Hashable)
+Value = float | str
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """One variant's parameters, and the scores (0 to 1) of the learners who were given it."""
+
+    params: Mapping[str, Value]
+    scores: Sequence[float]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """Those whose parameter lay from `low` to `high` (often one value), beside the others."""
+
+    parameter: str
+    low: Value
+    high: Value
+    pass_mark: float
+    count: int
+    passed: int
+    others: int
+    others_passed: int
+    p_value: float
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.p_value <= SIGNIFICANCE
+
+
+def compare_draws(questions: Mapping[Q, Sequence[Draw]]) -> dict[Q, list[Comparison]]:
+    """Every comparison that has enough learners on both sides, with corrected p-values."""
+    tested = [(key, each) for key, draws in questions.items() for each in _comparisons(draws)]
+    corrected = holm([comparison.p_value for _, comparison in tested])
+    by_question: dict[Q, list[Comparison]] = {question: [] for question in questions}
+    for (question, comparison), p_value in zip(tested, corrected, strict=True):
+        by_question[question].append(replace(comparison, p_value=p_value))
+    return by_question
+
+
+def findings(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """Of one question's flagged comparisons, the strongest for each parameter."""
+    strongest: dict[str, Comparison] = {}
+    for comparison in sorted(comparisons, key=lambda comparison: comparison.p_value):
+        if comparison.is_flagged:
+            strongest.setdefault(comparison.parameter, comparison)
+    return list(strongest.values())
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    corrected = [1.0] * len(p_values)
+    highest = 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        corrected[index] = min(highest, 1.0)
+    return corrected
+
+
+def chance_of_so_few(*, passed: int, count: int, all_passed: int, total: int) -> float:
+    """Fisher's one-sided test: that `count` learners picked blindly hold up to `passed` passes."""
+    failed = total - all_passed
+    log_ways = _log_choose(total, count)
+    chance = 0.0
+    for passes in range(passed, max(0, count - failed) - 1, -1):
+        term = math.exp(
+            _log_choose(all_passed, passes) + _log_choose(failed, count - passes) - log_ways
+        )
+        chance += term
+        if term < chance * 1e-9:
+            break
+    return min(chance, 1.0)
+
+
+def _log_choose(n: int, k: int) -> float:
+    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+def _comparisons(draws: Sequence[Draw]) -> Iterator[Comparison]:
+    pass_mark = _pass_mark(Counter(score for draw in draws for score in draw.scores))
+    if pass_mark is None:
+        return
+    counts: dict[str, dict[Value, int]] = defaultdict(lambda: defaultdict(int))
+    passes: dict[str, dict[Value, int]] = defaultdict(lambda: defaultdict(int))
+    for draw in draws:
+        passed = sum([score >= pass_mark for score in draw.scores])
+        for parameter, value in draw.params.items():
+            counts[parameter][value] += len(draw.scores)
+            passes[parameter][value] += passed
+    for parameter, by_value in counts.items():
+        total, all_passed = sum(by_value.values()), sum(passes[parameter].values())
+        for group in _groups(by_value):
+            count = sum(by_value[value] for value in group)
+            if min(count, total - count) < MIN_GROUP:
+                continue
+            passed = sum(passes[parameter][value] for value in group)
+            yield Comparison(
+                parameter=parameter,
+                low=group[0],
+                high=group[-1],
+                pass_mark=pass_mark,
+                count=count,
+                passed=passed,
+                others=total - count,
+                others_passed=all_passed - passed,
+                p_value=chance_of_so_few(
+                    passed=passed, count=count, all_passed=all_passed, total=total
+                ),
+            )
+
+
+def _pass_mark(scores: Counter[float]) -> float | None:
+    """The score that splits the class most evenly, chosen without looking at the parameters."""
+    ordered = sorted(scores)
+    below = dict(zip(ordered[1:], accumulate(scores[score] for score in ordered), strict=False))
+    half = scores.total() / 2
+    return min(below, key=lambda mark: abs(below[mark] - half), default=None)
+
+
+def _groups(counts: Mapping[Value, int]) -> Iterator[list[Value]]:
+    """Each value alone and, since a wide range gives few learners each, its thirds."""
+    is_numeric = not any(isinstance(value, str) for value in counts)
+    values = sorted(counts) if is_numeric else sorted(counts, key=str)
+    yield from ([value] for value in values)
+    if is_numeric:
+        thirds: dict[int, list[Value]] = defaultdict(list)
+        total, seen = sum(counts.values()), 0
+        for value in values:
+            thirds[int(3 * (seen + counts[value] / 2) / total)].append(value)
+            seen += counts[value]
+        yield from (third for third in thirds.values() if len(third) > 1)
