@@ -1,0 +1,69 @@
+"""The tabs of a course and of a quiz, each shown to the roles that may open it."""
+
+from typing import Any, NamedTuple
+
+from django import template
+from django.template import RequestContext
+from django.urls import NoReverseMatch, reverse
+
+register = template.Library()
+
+LEARNERS = frozenset({"learner"})
+INSTRUCTORS = frozenset({"instructor"})
+STAFF = INSTRUCTORS | {"assistant"}
+
+
+class Tab(NamedTuple):
+    url_name: str
+    label: str
+    roles: frozenset[str]
+
+
+COURSE_TABS = (
+    Tab("course", "Quizzes", LEARNERS),
+    Tab("quizzes", "Quizzes", STAFF),
+    Tab("bank", "Questions", STAFF),
+    Tab("gradebook", "Gradebook", STAFF),
+    Tab("marking", "Marking", STAFF),
+    Tab("people", "People", INSTRUCTORS),
+    Tab("practice", "Practice", STAFF | LEARNERS),
+    Tab("embeds", "Embeds", INSTRUCTORS),
+    Tab("deliveries", "Deliveries", INSTRUCTORS),
+    Tab("course-settings", "Settings", INSTRUCTORS),
+)
+QUIZ_TABS = (
+    Tab("quiz-edit", "Set-up", INSTRUCTORS),
+    Tab("accommodations", "Accommodations", INSTRUCTORS),
+    Tab("quiz", "Preview", STAFF),
+    Tab("monitor", "Monitor", STAFF),
+    Tab("quiz-grades", "Grades", STAFF),
+    Tab("analysis", "Analysis", STAFF),
+    Tab("regrade", "Regrade", INSTRUCTORS),
+)
+
+
+@register.inclusion_tag("partials/tabs.html", takes_context=True)
+def course_tabs(context: RequestContext, current: str = "") -> dict[str, Any]:
+    return {"label": "Course", "tabs": _links(context, COURSE_TABS, context["course"].pk, current)}
+
+
+@register.inclusion_tag("partials/tabs.html", takes_context=True)
+def quiz_tabs(context: RequestContext, current: str = "") -> dict[str, Any]:
+    return {"label": "Quiz", "tabs": _links(context, QUIZ_TABS, context["quiz"].pk, current)}
+
+
+def _links(
+    context: RequestContext, tabs: tuple[Tab, ...], pk: object, current: str
+) -> list[dict[str, Any]]:
+    match = context.request.resolver_match
+    current = current or (match and match.url_name) or ""
+    links = []
+    for tab in tabs:
+        if context["membership"].role not in tab.roles:
+            continue
+        try:
+            url = reverse(tab.url_name, args=[pk])
+        except NoReverseMatch:
+            continue
+        links.append({"url": url, "label": tab.label, "is_current": tab.url_name == current})
+    return links
