@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessments.api.base import ApiView, Strict
+from assessments.models.courses import Course, Role
+from assessments.models.quizzes import Accommodation
+from assessments.queries import access
+from assessments.rules.errors import Invalid
+from assessments.services import accommodations, courses
+
+
+class AccommodationSerializer(Strict, serializers.ModelSerializer[Accommodation]):
+    quiz = serializers.IntegerField(
+        source="quiz_id", required=False, allow_null=True, help_text="Null: the whole course."
+    )
+    learner = serializers.CharField(
+        source="learner.external_id", required=False, allow_null=True, max_length=255
+    )
+
+    class Meta:
+        model = Accommodation
+        fields = [
+            "id",
+            "quiz",
+            "learner",
+            "group",
+            "time_multiplier",
+            "extra_attempts",
+            "opens_at",
+            "due_at",
+            "closes_at",
+        ]
+
+
+class AccommodationView(ApiView):
+    serializer_class = AccommodationSerializer
+
+    def save(self, accommodation: Accommodation) -> Accommodation:
+        course, changes = accommodation.course, self.body(AccommodationSerializer)
+        if changes.get("quiz_id") is not None:
+            changes["quiz"] = course.quizzes.filter(pk=changes.pop("quiz_id")).first()
+            if changes["quiz"] is None:
+                raise Invalid("quiz", "That quiz is not in this course.")
+        if "learner" in changes:
+            changes["learner"] = self.learner(course, changes["learner"]["external_id"])
+        return accommodations.save_accommodation(
+            accommodation=accommodation, now=self.now, **changes
+        )
+
+    def learner(self, course: Course, external_id: str | None) -> Any:
+        if external_id is None:
+            return None
+        if member := course.memberships.filter(user__external_id=external_id).first():
+            return member.user
+        if not self.user.is_client:
+            raise Invalid("learner", "That learner is not in this course.")
+        return courses.enrol_named_learner(
+            course=course, client=self.user, external_id=external_id
+        ).user
+
+
+class AccommodationList(AccommodationView):
+    @extend_schema(responses=AccommodationSerializer(many=True))
+    def get(self, request: Request, course_id: int) -> Response:
+        """List a course's accommodations."""
+        course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
+        return self.page(course.accommodations.select_related("learner"))
+
+    @extend_schema(responses={201: AccommodationSerializer})
+    def post(self, request: Request, course_id: int) -> Response:
+        """Give a learner or a group other terms. They reach attempts under way."""
+        course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
+        return self.answer(self.save(Accommodation(course=course)), 201)
+
+
+class AccommodationDetail(AccommodationView):
+    def patch(self, request: Request, course_id: int, accommodation_id: int) -> Response:
+        """Change an accommodation."""
+        return self.answer(self.save(self.find(course_id, accommodation_id)))
+
+    def delete(self, request: Request, course_id: int, accommodation_id: int) -> Response:
+        """Withdraw an accommodation."""
+        accommodation = self.find(course_id, accommodation_id)
+        accommodations.delete_accommodation(accommodation=accommodation, now=self.now)
+        return Response(status=204)
+
+    def find(self, course_id: int, accommodation_id: int) -> Accommodation:
+        course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
+        return get_object_or_404(course.accommodations, pk=accommodation_id)

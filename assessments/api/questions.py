@@ -1,0 +1,55 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessments.api.base import ApiView, Strict
+from assessments.models.courses import Role
+from assessments.queries import access
+from assessments.services import bank
+
+
+class QuestionSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(source="slug", help_text="The id in the question file.")
+    version = serializers.IntegerField(source="latest.number")
+    title = serializers.CharField(source="latest.title", allow_blank=True)
+    tags = serializers.ListField(source="latest.tags", child=serializers.CharField())
+    points = serializers.FloatField(source="latest.points")
+    source = serializers.CharField(source="latest.source")  # type: ignore[assignment]
+
+
+class QuestionSourceSerializer(Strict):
+    source = serializers.CharField(  # type: ignore[assignment]
+        trim_whitespace=False, help_text="A question file's text."
+    )
+    based_on = serializers.IntegerField(
+        required=False, help_text="The version that was edited. If it is not the newest: 412."
+    )
+
+
+class QuestionList(ApiView):
+    serializer_class = QuestionSerializer
+
+    @extend_schema(responses=QuestionSerializer(many=True))
+    def get(self, request: Request, course_id: int) -> Response:
+        """List a course's questions."""
+        course = access.course_for(self.user, course_id, Role.ASSISTANT)
+        return self.page(course.templates.select_related("latest"))
+
+    @extend_schema(request=QuestionSourceSerializer, responses={201: QuestionSerializer})
+    def post(self, request: Request, course_id: int) -> Response:
+        """Add a question, or the next version of the one with the same id."""
+        course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
+        body = self.body(QuestionSourceSerializer)
+        version = bank.save_question(course=course, author=self.user, now=self.now, **body)
+        return self.answer(version.template, 201)
+
+
+class QuestionDetail(ApiView):
+    serializer_class = QuestionSerializer
+
+    def get(self, request: Request, course_id: int, slug: str) -> Response:
+        """Read a question's newest version."""
+        return self.answer(access.template_for(self.user, course_id, slug, Role.ASSISTANT))

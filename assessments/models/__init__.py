@@ -1,0 +1,31 @@
+from . import (
+    accounts,
+    attempts,
+    bank,
+    courses,
+    grades,
+    idempotency,
+    jobs,
+    lti,
+    outbox,
+    practice,
+    quizzes,
+    regrades,
+    signin,
+)
+
+__all__ = [
+    "accounts",
+    "attempts",
+    "bank",
+    "courses",
+    "grades",
+    "idempotency",
+    "jobs",
+    "lti",
+    "outbox",
+    "practice",
+    "quizzes",
+    "regrades",
+    "signin",
+]

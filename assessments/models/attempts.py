@@ -1,0 +1,119 @@
+from datetime import datetime
+
+from django.db import models
+
+from assessments.models.accounts import User
+from assessments.models.bank import Template, Variant
+from assessments.models.fields import DocumentField, points_field
+from assessments.models.quizzes import Quiz
+
+
+class Attempt(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        SUBMITTED = "submitted"  # A part waits for a worker or a marker.
+        GRADED = "graded"
+        VOID = "void"
+
+    quiz = models.ForeignKey(Quiz, models.RESTRICT, related_name="attempts", db_index=False)
+    learner = models.ForeignKey(User, models.CASCADE, related_name="attempts")
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    is_preview = models.BooleanField(
+        default=False, help_text="Staff's or a test user's: uncounted."
+    )
+    locale = models.CharField(max_length=35, help_text="Kept, so that a regrade reads 1,500 alike.")
+    seed = models.BigIntegerField(help_text="Secret. It orders this attempt's options.")
+
+    started_at = models.DateTimeField()
+    extra_seconds = models.PositiveIntegerField(default=0, help_text="Granted during the exam.")
+    due_at = models.DateTimeField(null=True)
+    deadline = models.DateTimeField(null=True, help_text="What the learner's clock counts down to.")
+    cutoff = models.DateTimeField(null=True, help_text="The deadline and its grace.")
+    finished_at = models.DateTimeField(null=True)
+
+    grade = models.ForeignKey(
+        "Grade", models.SET_NULL, null=True, related_name="+", help_text="The one that stands."
+    )
+    updated_at = models.DateTimeField(help_text="When the state or the grade last changed.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["quiz", "learner", "number"], name="one_attempt_a_number"
+            ),
+            models.UniqueConstraint(
+                fields=["quiz", "learner"],
+                condition=models.Q(state="open"),
+                name="one_open_attempt",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["cutoff"], condition=models.Q(state="open"), name="open_by_cutoff")
+        ]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.pk}"
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+    def is_overdue(self, now: datetime) -> bool:
+        """Out of time, though not yet closed."""
+        return self.is_open and self.cutoff is not None and self.cutoff < now
+
+
+class AttemptItem(models.Model):
+    """A question as dealt to an attempt, with its answers as they stand."""
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="items", db_index=False)
+    position = models.PositiveIntegerField()
+    template = models.ForeignKey(Template, models.RESTRICT, related_name="attempt_items")
+    variant = models.ForeignKey(Variant, models.RESTRICT, related_name="attempt_items")
+    points = points_field()
+    answers = DocumentField(default=dict)
+    revision = models.PositiveIntegerField(default=0)
+    saved_at = models.DateTimeField(null=True)
+    flagged = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["attempt", "position"], name="one_item_a_position")
+        ]
+
+    def __str__(self) -> str:
+        return f"Question {self.position}"
+
+
+class Response(models.Model):
+    """One save, with the parts that it set. Responses are appended and never changed."""
+
+    item = models.ForeignKey(AttemptItem, models.CASCADE, related_name="responses", db_index=False)
+    revision = models.PositiveIntegerField()
+    answers = DocumentField()
+    saved_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "revision"], name="one_response_a_revision")
+        ]
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision}"
+
+
+class ProblemReport(models.Model):
+    """A learner's word that something is wrong with the variant they were given."""
+
+    variant = models.ForeignKey(Variant, models.CASCADE, related_name="reports")
+    learner = models.ForeignKey(User, models.CASCADE, related_name="problem_reports")
+    attempt = models.ForeignKey(
+        Attempt, models.CASCADE, null=True, blank=True, related_name="reports"
+    )
+    text = models.TextField(max_length=2000)
+    created_at = models.DateTimeField()
+    resolved_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Report {self.pk}"

@@ -1,0 +1,72 @@
+import zoneinfo
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from assessments.models.accounts import User
+
+
+def validate_time_zone(name: str) -> None:
+    try:
+        zoneinfo.ZoneInfo(name)
+    except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValidationError("Unknown time zone. Give a name such as Europe/Lisbon.") from None
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the ones before it may."""
+
+    LEARNER = 1
+    ASSISTANT = 2
+    INSTRUCTOR = 3
+
+
+class Course(models.Model):
+    title = models.CharField(max_length=200)
+    time_zone = models.CharField(max_length=64, default="UTC", validators=[validate_time_zone])
+    locale = models.CharField(
+        "number format",
+        max_length=35,
+        default="en",
+        help_text="A language tag, such as en or pt-BR. It decides whether 1,500 is 1500 or 1.5.",
+    )
+    client = models.ForeignKey(
+        User,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="client_courses",
+        help_text="The REST client that made the course and speaks for its learners.",
+    )
+    sends_scores = models.BooleanField(default=False, help_text="A platform awaits its grades.")
+    created_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+
+class Membership(models.Model):
+    course = models.ForeignKey(Course, models.CASCADE, related_name="memberships", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    groups = models.JSONField(default=list, blank=True)
+    is_test_user = models.BooleanField(default=False, help_text="Sits quizzes, but is not counted.")
+    is_active = models.BooleanField(default=True, help_text="Those who leave keep their grades.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["course", "user"], name="one_role_a_course")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.course}"
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role >= Role.ASSISTANT
+
+    @property
+    def is_instructor(self) -> bool:
+        return self.role == Role.INSTRUCTOR

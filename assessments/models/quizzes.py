@@ -1,0 +1,187 @@
+from datetime import timedelta
+from decimal import Decimal
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from assessments.models.accounts import User
+from assessments.models.bank import Template, TemplateVersion
+from assessments.models.courses import Course
+from assessments.models.fields import points_field
+from assessments.rules.review import Show
+from assessments.rules.scoring import Counting
+
+MAX_SECONDS = int(timedelta(days=366).total_seconds())
+MAX_POOL_SIZE = 5000
+SHOW_CHOICES = {
+    Show.SUBMISSION.value: "As soon as the attempt is graded",
+    Show.FINISH.value: "After the last learner's close or, with no close, their last attempt",
+    Show.RELEASE.value: "When an instructor releases them",
+}
+
+
+def between(low: int | Decimal, high: int | Decimal) -> list[MinValueValidator | MaxValueValidator]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Dates(models.Model):
+    opens_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(
+        null=True, blank=True, help_text="Changing an answer after this costs the late penalty."
+    )
+    closes_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def clean(self) -> None:
+        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
+            raise ValidationError({"closes_at": "The quiz must close after it opens."})
+        if self.due_at and self.closes_at and self.closes_at < self.due_at:
+            raise ValidationError({"due_at": "The quiz cannot be due after it closes."})
+
+
+class Quiz(Dates):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        BUILDING = "building"
+        PUBLISHED = "published"
+        FAILED = "failed"
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="quizzes")
+    title = models.CharField(max_length=200)
+    name = models.CharField(
+        max_length=200, blank=True, help_text="The quiz file that this quiz is kept in step with."
+    )
+    description = models.TextField(blank=True, max_length=10_000)
+
+    time_limit = models.PositiveIntegerField(
+        null=True, blank=True, validators=between(1, MAX_SECONDS), help_text="Seconds."
+    )
+    grace = models.PositiveIntegerField(
+        default=3,
+        validators=between(0, 3600),
+        help_text="Seconds after the deadline in which saves that were on their way still count.",
+    )
+    max_attempts = models.PositiveIntegerField(
+        null=True, blank=True, default=1, validators=between(1, 1000), help_text="Empty: no limit."
+    )
+    counting = models.CharField(
+        max_length=10,
+        choices={choice.value: choice.value.title() for choice in Counting},
+        default=Counting.BEST.value,
+    )
+    late_penalty = models.DecimalField(
+        max_digits=5,
+        decimal_places=4,
+        default=Decimal(0),
+        validators=between(Decimal(0), Decimal(1)),
+        help_text="The share of the score that a late attempt loses, from 0 to 1.",
+    )
+    shuffle = models.BooleanField(default=False, help_text="Give each attempt its own item order.")
+    access_code = models.CharField(max_length=100, blank=True)
+    pool_size = models.PositiveIntegerField(
+        default=200,
+        validators=between(1, MAX_POOL_SIZE),
+        help_text="Distinct variants to build of each question.",
+    )
+    allow_practice = models.BooleanField(
+        default=False, help_text="Let learners practise these questions, with other numbers."
+    )
+
+    show_score = models.CharField(
+        max_length=12, choices=SHOW_CHOICES, default=Show.SUBMISSION.value
+    )
+    show_keys = models.CharField(max_length=12, choices=SHOW_CHOICES, default=Show.FINISH.value)
+    released_at = models.DateTimeField(null=True, blank=True)
+    review_ends_at = models.DateTimeField(null=True, blank=True)
+
+    state = models.CharField(
+        max_length=10, choices=State, default=State.DRAFT, help_text="Of the last publication."
+    )
+    cause = models.TextField(blank=True, help_text="Why the last publication failed.")
+    is_live = models.BooleanField(
+        default=False, help_text="Attempts can start, on the old pools while new ones are built."
+    )
+    attempts_started = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        verbose_name_plural = "quizzes"
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class QuizItem(models.Model):
+    """A question in a quiz. Those that share a slot are a pool, of which an attempt gets `pick`."""
+
+    quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="items", db_index=False)
+    template = models.ForeignKey(Template, models.RESTRICT, related_name="quiz_items")
+    slot = models.PositiveIntegerField()
+    pick = models.PositiveIntegerField(default=1)
+    points = points_field()
+    version = models.ForeignKey(
+        TemplateVersion, models.RESTRICT, null=True, related_name="+", help_text="As published."
+    )
+    variant_ids = models.JSONField(default=list, help_text="Dealt to attempts in this order.")
+    building = models.ForeignKey(
+        TemplateVersion,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The version that a worker is to build variants of.",
+    )
+
+    class Meta:
+        ordering = ["slot", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["quiz", "template"], name="a_question_once_a_quiz")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.template} in {self.quiz}"
+
+
+class Accommodation(Dates):
+    """Other terms for a learner or a group, in one quiz or in the whole course."""
+
+    course = models.ForeignKey(Course, models.CASCADE, related_name="accommodations")
+    quiz = models.ForeignKey(
+        Quiz, models.CASCADE, null=True, blank=True, related_name="accommodations"
+    )
+    learner = models.ForeignKey(
+        User, models.CASCADE, null=True, blank=True, related_name="accommodations"
+    )
+    group = models.CharField(max_length=100, blank=True)
+    time_multiplier = models.DecimalField(
+        max_digits=4,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=between(Decimal(1), Decimal(10)),
+    )
+    extra_attempts = models.PositiveIntegerField(null=True, blank=True, validators=between(0, 1000))
+
+    def __str__(self) -> str:
+        return f"Accommodation for {self.learner or self.group}"
+
+    def clean(self) -> None:
+        super().clean()
+        if (self.learner_id is None) == (not self.group):
+            raise ValidationError({"learner": "Name either a learner or a group."})
+        if self.quiz_id is None and (self.opens_at or self.due_at or self.closes_at):
+            raise ValidationError({"quiz": "Other dates belong to one quiz: name it."})
+
+
+class Notice(models.Model):
+    """A message to everyone sitting a quiz."""
+
+    quiz = models.ForeignKey(Quiz, models.CASCADE, related_name="notices")
+    text = models.CharField(max_length=1000)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,104 @@
+"""An attempt as its learner may see it. What is withheld is absent, so no page can leak it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from assessments import questions
+from assessments.models.attempts import Attempt, AttemptItem
+from assessments.models.bank import Variant
+from assessments.models.grades import Grade
+from assessments.queries import terms
+from assessments.rules import review
+from assessments.rules.scoring import ItemMark, PartMark, Remark
+
+
+@dataclass(frozen=True, slots=True)
+class PartResult:
+    mark: PartMark
+    remark: Remark
+    key: Any  # One of the part types' keys.
+
+
+@dataclass(frozen=True, slots=True)
+class ItemResult:
+    mark: ItemMark
+    parts: dict[str, PartResult]
+    variant: questions.Variant  # As graded: its explanation and scenario are the corrected ones.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ItemView:
+    position: int
+    points: Decimal
+    sheet: questions.Sheet
+    answers: dict[str, Any]
+    revision: int
+    flagged: bool
+    result: ItemResult | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AttemptView:
+    attempt: Attempt
+    visibility: review.Visibility
+    grade: Grade | None
+    items: list[ItemView]
+
+
+def attempt_view(attempt: Attempt, now: datetime, *, for_staff: bool = False) -> AttemptView:
+    if attempt.state in (Attempt.State.OPEN, Attempt.State.VOID):
+        visibility = review.SITTING
+    elif for_staff:
+        visibility = review.EVERYTHING
+    else:
+        visibility = terms.visibility_of(attempt.quiz, attempt.learner_id, now)
+    grade = shown_grade(attempt, visibility)
+    return AttemptView(
+        attempt=attempt,
+        visibility=visibility,
+        grade=grade,
+        items=_items(attempt, grade if visibility.keys else None) if visibility.questions else [],
+    )
+
+
+def shown_grade(attempt: Attempt, visibility: review.Visibility) -> Grade | None:
+    return attempt.grade if attempt.state == Attempt.State.GRADED and visibility.score else None
+
+
+def _items(attempt: Attempt, grade: Grade | None) -> list[ItemView]:
+    rows = (
+        AttemptItem.objects.filter(attempt=attempt.pk)
+        .order_by("position")
+        .values_list(
+            "position", "points", "answers", "revision", "flagged", "variant", "variant__document"
+        )
+    )
+    variants = {variant_id: Variant.thaw(document) for *_, variant_id, document in rows}
+    results = _results(grade, variants) if grade else [None] * len(rows)
+    return [
+        ItemView(
+            position=position,
+            points=points,
+            sheet=variants[variant_id].sheet.shuffled(attempt.seed),
+            answers=answers,
+            revision=revision,
+            flagged=flagged,
+            result=result,
+        )
+        for (position, points, answers, revision, flagged, variant_id, _), result in zip(
+            rows, results, strict=True
+        )
+    ]
+
+
+def _results(grade: Grade, shown: dict[int, questions.Variant]) -> list[ItemResult]:
+    corrected = {mark.variant_id for mark in grade.marks} - shown.keys()
+    variants = shown | (Variant.contents(corrected) if corrected else {})
+    results = []
+    for mark, remarks in zip(grade.marks, grade.remarks, strict=True):
+        variant = variants[mark.variant_id]
+        parts = map(PartResult, mark.parts, remarks, variant.key.parts)
+        results.append(ItemResult(mark, {part.mark.id: part for part in parts}, variant))
+    return results

@@ -1,0 +1,45 @@
+"""Why a request is refused, in words for the person who made it."""
+
+from typing import ClassVar
+
+
+class Refused(Exception):
+    """`code` is for programs, the message for people, and `details` for putting it right."""
+
+    status: ClassVar[int] = 400
+
+    def __init__(self, code: str, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.details = details
+
+
+class Invalid(Refused):
+    def __init__(self, field: str, message: str, **details: object) -> None:
+        super().__init__("invalid", message, **details)
+        self.field = field
+
+
+class Forbidden(Refused):
+    status = 403
+
+
+class Conflict(Refused):
+    status = 409
+
+
+class Stale(Refused):
+    status = 412
+
+
+class TooLarge(Refused):
+    status = 413
+
+
+class Throttled(Refused):
+    status = 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__("throttled", message)
+        self.retry_after = retry_after

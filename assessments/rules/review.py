@@ -1,0 +1,54 @@
+"""What a learner may see of a finished attempt. Pages, REST and score passback all ask here."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Protocol
+
+
+class Show(StrEnum):
+    SUBMISSION = "submission"
+    FINISH = "finish"
+    RELEASE = "release"
+
+
+class ReviewRules(Protocol):
+    show_score: Any
+    show_keys: Any
+    released_at: Any
+    review_ends_at: Any
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    """Where one learner is with a quiz."""
+
+    is_sitting: bool  # They have an attempt open.
+    attempts_left: int | None
+    last_close: datetime | None  # When the last learner's time ends; None if the quiz never closes.
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Visibility:
+    score: bool
+    keys: bool  # With them go each part's status, mistakes, explanations and the replay.
+    questions: bool  # The questions and the learner's own answers.
+
+
+EVERYTHING = Visibility(score=True, keys=True, questions=True)
+SITTING = Visibility(score=False, keys=False, questions=True)
+
+
+def visibility(rules: ReviewRules, standing: Standing, now: datetime) -> Visibility:
+    released = rules.released_at is not None and rules.released_at <= now
+    if standing.last_close is None:
+        finished = standing.attempts_left == 0 and not standing.is_sitting
+    else:
+        finished = standing.last_close < now
+    reached = {Show.SUBMISSION: True, Show.FINISH: finished or released, Show.RELEASE: released}
+
+    score = reached[rules.show_score]
+    reviewable = rules.review_ends_at is None or now < rules.review_ends_at
+    # Keys would give a withheld score away, and would help with an attempt still under way.
+    keys = reached[rules.show_keys] and score and reviewable and not standing.is_sitting
+    return Visibility(score=score, keys=keys, questions=reviewable)

@@ -1,0 +1,75 @@
+"""REST clients, their tokens, and the links that sign people in."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from assessments.models.accounts import SignInLink, Token, User, digest
+from assessments.rules.errors import Forbidden, Invalid
+from assessments.services.validation import save_valid
+
+SHORT_LIVED = timedelta(minutes=5)
+
+
+def ensure_client(*, name: str) -> User:
+    if not 0 < len(name.strip()) <= 255:
+        raise Invalid("name", "A client's name has 1 to 255 characters.")
+    client, _ = User.objects.get_or_create(
+        source=User.CLIENTS, external_id=name.strip(), defaults={"can_create_courses": True}
+    )
+    return client
+
+
+@transaction.atomic
+def issue_token(
+    *, user: User, now: datetime, label: str = "", rotate: bool = False
+) -> tuple[Token, str]:
+    """The new token and its secret, which is not kept. `rotate` revokes the earlier ones."""
+    if rotate:
+        user.tokens.all().delete()
+    secret = f"sg_{secrets.token_urlsafe(32)}"
+    token = Token(user=user, digest=digest(secret), created_at=now)
+    save_valid(token, label=label)
+    return token, secret
+
+
+def revoke_token(*, token: Token) -> None:
+    token.delete()
+
+
+def revoke_client(*, name: str) -> int:
+    """Revoke all of a client's tokens, and say how many. Its courses stay."""
+    client = User.objects.filter(source=User.CLIENTS, external_id=name.strip()).first()
+    if client is None:
+        raise Invalid("name", f"There is no client called {name}.")
+    return client.tokens.all().delete()[0]
+
+
+def issue_link(
+    *,
+    user: User,
+    now: datetime,
+    destination: str = "/",
+    lifetime: timedelta = SHORT_LIVED,
+    single_use: bool = True,
+) -> tuple[SignInLink, str]:
+    """The new link and the secret that goes in its URL, which is not kept."""
+    secret = secrets.token_urlsafe(32)
+    link = SignInLink.objects.create(
+        user=user,
+        digest=digest(secret),
+        destination=destination,
+        single_use=single_use,
+        expires_at=now + lifetime,
+    )
+    return link, secret
+
+
+def follow_link(*, secret: str, now: datetime) -> SignInLink:
+    links = SignInLink.objects.filter(digest=digest(secret), expires_at__gt=now)
+    link = links.select_related("user").first()
+    # Of two requests that race for a single-use link, only one deletes it.
+    if link is None or (link.single_use and not links.delete()[0]):
+        raise Forbidden("link-spent", "This link has expired or was already used. Get a new one.")
+    return link

@@ -1,0 +1,88 @@
+"""Saving answers. A save and the closing of its attempt take the same lock, so none is lost."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.http import Http404
+
+from assessments import questions
+from assessments.models.accounts import User
+from assessments.models.attempts import AttemptItem, Response
+from assessments.queries.access import answerable_by
+from assessments.rules.errors import Conflict, Invalid, Stale, TooLarge
+
+MAX_SAVE_BYTES = 200_000
+MAX_SAVES_AN_ITEM = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """New answers to some parts of one item. `revision` is the last that the sender saw."""
+
+    position: int
+    answers: Mapping[str, Any]
+    revision: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    revision: int
+    readings: dict[str, questions.Reading]
+    deadline: datetime | None
+
+
+@transaction.atomic
+def save_answers(*, user: User, attempt_id: int, change: Change, now: datetime) -> Saved:
+    item = (
+        AttemptItem.objects.filter(
+            answerable_by(user, "attempt__"), attempt=attempt_id, position=change.position
+        )
+        .select_related("attempt", "variant")
+        # In this order, as submitting does: the attempt first.
+        .select_for_update(of=["attempt", "self"], no_key=True)
+        .first()
+    )
+    if item is None:
+        raise Http404
+    attempt = item.attempt
+    if not attempt.is_open or attempt.is_overdue(now):
+        raise Conflict("attempt-closed", "This attempt is over, so the answer was not saved.")
+    if change.revision is not None and change.revision != item.revision:
+        message = "A newer answer has been saved, perhaps in another tab."
+        state = {"position": change.position, "revision": item.revision, "answers": item.answers}
+        raise Stale("stale-revision", message, **state)
+    if item.revision >= MAX_SAVES_AN_ITEM:
+        raise TooLarge("too-many-saves", f"A question takes {MAX_SAVES_AN_ITEM:,} saves at most.")
+
+    readings = _read(item.variant.content.sheet, change.answers, attempt.locale)
+    given = {part: reading.value for part, reading in readings.items()}
+    answers = {part: value for part, value in (item.answers | given).items() if value is not None}
+    revision = item.revision + 1
+    Response.objects.create(item_id=item.pk, revision=revision, answers=given, saved_at=now)
+    AttemptItem.objects.filter(pk=item.pk).update(answers=answers, revision=revision, saved_at=now)
+    return Saved(revision, readings, attempt.deadline)
+
+
+def set_flag(*, user: User, attempt_id: int, position: int, flagged: bool) -> None:
+    items = AttemptItem.objects.filter(
+        answerable_by(user, "attempt__"), attempt=attempt_id, position=position
+    )
+    if not items.update(flagged=flagged):
+        raise Http404
+
+
+def _read(
+    sheet: questions.Sheet, answers: Mapping[str, Any], locale: str
+) -> dict[str, questions.Reading]:
+    if len(msgspec.json.encode(answers)) > MAX_SAVE_BYTES:
+        raise TooLarge("answer-too-large", f"One save holds at most {MAX_SAVE_BYTES:,} bytes.")
+    parts = [part.id for part in sheet.parts]
+    for part in answers:
+        if part not in parts:
+            known = ", ".join(parts) or "none"
+            raise Invalid(f"answers.{part[:100]}", f"No such part. This question has: {known}.")
+    return {part: questions.read(sheet, part, value, locale) for part, value in answers.items()}

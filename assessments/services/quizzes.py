@@ -1,0 +1,108 @@
+"""Making a quiz, and changing its items and rules."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from django.db import transaction
+
+from assessments.models.bank import Template
+from assessments.models.courses import Course
+from assessments.models.quizzes import Quiz, QuizItem
+from assessments.rules.errors import Conflict, Invalid
+from assessments.services import deadlines, outbox
+from assessments.services.validation import save_valid
+
+MAX_QUESTIONS = 500
+MAX_POINTS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """`pick` of the questions with these ids. Points default to those of the first one's parts."""
+
+    questions: Sequence[str]
+    points: Decimal | None = None
+    pick: int = 1
+
+
+@transaction.atomic
+def create_quiz(
+    *, course: Course, now: datetime, items: Sequence[Slot] = (), **rules: object
+) -> Quiz:
+    quiz = Quiz(course=course, created_at=now)
+    save_valid(quiz, **rules)
+    QuizItem.objects.bulk_create(_items(quiz, items))
+    return quiz
+
+
+@transaction.atomic
+def update_quiz(
+    *, quiz: Quiz, now: datetime, items: Sequence[Slot] | None = None, **rules: object
+) -> Quiz:
+    """New rules reach attempts under way. New items do not, and must be published."""
+    quiz = lock(quiz)
+    if items is not None:
+        _replace_items(quiz, items)
+    save_valid(quiz, **rules)
+    deadlines.retime(quiz=quiz)
+    outbox.reconsider(course=quiz.course, quiz=quiz, now=now)
+    return quiz
+
+
+@transaction.atomic
+def delete_quiz(*, quiz: Quiz) -> None:
+    quiz = lock(quiz)
+    if quiz.attempts.filter(is_preview=False).exists():
+        raise Conflict("has-attempts", "Learners have taken this quiz. Unpublish it instead.")
+    quiz.attempts.all().delete()
+    quiz.delete()
+
+
+def lock(quiz: Quiz) -> Quiz:
+    """The quiz as it now stands. Starting an attempt takes this lock too, before any other."""
+    locked = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
+    locked.course = quiz.course
+    return locked
+
+
+def _replace_items(quiz: Quiz, slots: Sequence[Slot]) -> None:
+    """Questions that stay keep their pools."""
+    before = {item.template_id: item for item in quiz.items.all()}
+    after = _items(quiz, slots)
+    for item in after:
+        if kept := before.get(item.template_id):
+            item.version_id, item.variant_ids = kept.version_id, kept.variant_ids
+    quiz.items.all().delete()
+    QuizItem.objects.bulk_create(after)
+    if not after or not all(item.variant_ids for item in after):
+        quiz.is_live = False
+    quiz.state, quiz.cause = Quiz.State.PUBLISHED if quiz.is_live else Quiz.State.DRAFT, ""
+
+
+def _items(quiz: Quiz, slots: Sequence[Slot]) -> list[QuizItem]:
+    slugs = [slug for slot in slots for slug in slot.questions]
+    if len(slugs) > MAX_QUESTIONS:
+        raise Invalid("items", f"A quiz holds at most {MAX_QUESTIONS} questions.")
+    found = Template.objects.filter(course=quiz.course_id, slug__in=slugs)
+    unused = {t.slug: t for t in found.select_related("latest").defer("latest__source")}
+    items = []
+    for index, slot in enumerate(slots):
+        field = f"items[{index}]"
+        if not 1 <= slot.pick <= len(slot.questions):
+            raise Invalid(field, f"Cannot pick {slot.pick} of {len(slot.questions)} questions.")
+        points = slot.points
+        for slug in slot.questions:
+            template = unused.pop(slug, None)
+            if template is None or template.latest is None:
+                repeated = any(item.template.slug == slug for item in items)
+                fault = "is in the quiz twice" if repeated else "is not in this course"
+                raise Invalid(field, f"The question {slug} {fault}.")
+            points = template.latest.points if points is None else points
+            if not 0 <= points <= MAX_POINTS:
+                raise Invalid(f"{field}.points", f"Points go from 0 to {MAX_POINTS:,}.")
+            items.append(
+                QuizItem(quiz=quiz, template=template, slot=index, pick=slot.pick, points=points)
+            )
+    return items

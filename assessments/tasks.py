@@ -1,0 +1,53 @@
+"""What workers do. A task carries no work: it says only which kind to look for in the database."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+
+from celery import shared_task
+from django.utils import timezone
+
+from assessments.models.jobs import Work
+from assessments.services import finishing, grading, jobs, outbox, publishing
+from assessments.services.wakeups import wake
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One kind of work. In each worker it has one thread, so it never waits behind another."""
+
+    do_owed: Callable[[jobs.Clock], object]
+    oldest_owed: Callable[[datetime], datetime | None]
+    busy: threading.Lock = field(default_factory=threading.Lock)
+
+
+def _jobs(kind: Work, handler: jobs.Handler) -> Lane:
+    return Lane(partial(jobs.run_due, kind, handler), partial(jobs.oldest_due, kind))
+
+
+LANES = {
+    Work.CLOSING: Lane(finishing.close_overdue, finishing.oldest_overdue),
+    Work.DESIGNS: _jobs(Work.DESIGNS, grading.grade_designs),
+    Work.POOLS: _jobs(Work.POOLS, publishing.build_pool),
+    Work.SCORES: Lane(outbox.deliver, outbox.oldest_owed),
+}
+
+
+@shared_task(name="work")
+def work(kind: str) -> None:
+    lane = LANES[Work(kind)]
+    if lane.busy.acquire(blocking=False):
+        try:
+            lane.do_owed(timezone.now)
+        finally:
+            lane.busy.release()
+
+
+def sweep() -> None:
+    """Send a wake-up for each kind of work that is owed."""
+    now = timezone.now()
+    for kind, lane in LANES.items():
+        if lane.oldest_owed(now):
+            wake(kind)

@@ -1,0 +1,44 @@
+import pytest
+from django.utils import timezone
+
+from assessments.models.courses import Role
+from assessments.services import accounts, courses
+from tests import stories
+
+
+@pytest.fixture
+def rest_client(db):
+    return accounts.ensure_client(name="platform")
+
+
+@pytest.fixture
+def api(rest_client):
+    """Calls REST as the client that made `course`."""
+    return stories.api_for(rest_client)
+
+
+@pytest.fixture
+def course(rest_client):
+    return courses.create_course(creator=rest_client, title="Message queues", now=timezone.now())
+
+
+@pytest.fixture
+def instructor(course):
+    """A membership, as are `assistant` and `learner`. Sign in with `client.force_login(x.user)`."""
+    return stories.join(course, Role.INSTRUCTOR)
+
+
+@pytest.fixture
+def assistant(course):
+    return stories.join(course, Role.ASSISTANT)
+
+
+@pytest.fixture
+def learner(course):
+    return stories.join(course)
+
+
+@pytest.fixture
+def quiz(course):
+    """Published, with one question: `stories.SUM`."""
+    return stories.published_quiz(course)
