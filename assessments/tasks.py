@@ -24,7 +24,7 @@ class Lane:
 
 
 def _jobs(kind: Work, handler: jobs.Handler) -> Lane:
-    return Lane(partial(jobs.run_due, kind, handler), partial(jobs.oldest_due, kind))
+    return Lane(partial(jobs.run_due, kind, handler), partial(jobs.oldest_owed, kind))
 
 
 LANES = {

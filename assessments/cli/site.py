@@ -2,13 +2,15 @@
 
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
 
 from assessments import site
 from assessments.cli import BadInput
+from assessments.rules.errors import Refused
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,6 +27,16 @@ def open_site() -> None:
         database.migrate()
     except (ImproperlyConfigured, OperationalError, OSError) as error:
         raise BadInput(f"Cannot open the database: {error}") from None
+
+
+@contextmanager
+def opened_site() -> Iterator[None]:
+    """`open_site`, with a service's refusal or a file's failure reported as bad input."""
+    open_site()
+    try:
+        yield
+    except (Refused, OSError) as error:
+        raise BadInput(str(error)) from None
 
 
 def server_options(command: Command) -> Command:

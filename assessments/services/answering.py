@@ -13,10 +13,10 @@ from assessments import questions
 from assessments.models.accounts import User
 from assessments.models.attempts import AttemptItem, Response
 from assessments.queries.access import answerable_by
-from assessments.rules.errors import Conflict, Invalid, Stale, TooLarge
+from assessments.rules.errors import Conflict, Invalid, Stale, Throttled, TooLarge
 
 MAX_SAVE_BYTES = 200_000
-MAX_SAVES_AN_ITEM = 20_000
+SAVES_AT_ONCE, SAVES_A_SECOND = 2000, 5  # For each question of an attempt.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +55,8 @@ def save_answers(*, user: User, attempt_id: int, change: Change, now: datetime) 
         message = "A newer answer has been saved, perhaps in another tab."
         state = {"position": change.position, "revision": item.revision, "answers": item.answers}
         raise Stale("stale-revision", message, **state)
-    if item.revision >= MAX_SAVES_AN_ITEM:
-        raise TooLarge("too-many-saves", f"A question takes {MAX_SAVES_AN_ITEM:,} saves at most.")
+    if item.revision > SAVES_AT_ONCE + SAVES_A_SECOND * (now - attempt.started_at).total_seconds():
+        raise Throttled(f"Save at most {SAVES_A_SECOND} times a second.", retry_after=1)
 
     readings = _read(item.variant.content.sheet, change.answers, attempt.locale)
     given = {part: reading.value for part, reading in readings.items()}

@@ -28,9 +28,9 @@ def owe(kind: Work, subjects: Iterable[int], now: datetime) -> None:
         wake(kind)
 
 
-def oldest_due(kind: Work, now: datetime) -> datetime | None:
-    due = Job.objects.filter(kind=kind, due_at__lte=now)
-    oldest: datetime | None = due.aggregate(oldest=Min("created_at"))["oldest"]
+def oldest_owed(kind: Work, now: datetime) -> datetime | None:
+    owed = Job.objects.filter(kind=kind, created_at__lte=now)
+    oldest: datetime | None = owed.aggregate(oldest=Min("created_at"))["oldest"]
     return oldest
 
 

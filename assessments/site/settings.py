@@ -14,6 +14,7 @@ HOME = Path(env.str("SIMGRADE_HOME", "") or "~/.simgrade").expanduser()
 PUBLIC_URL = env.str("SIMGRADE_URL", "").rstrip("/")
 REDIS_URL = env.str("REDIS_URL", "")
 PRIVATE_PLATFORMS = env.bool("SIMGRADE_PRIVATE_PLATFORMS", False)
+METRICS_TOKEN = env.str("SIMGRADE_METRICS_TOKEN", "")
 
 DEBUG = env.bool("SIMGRADE_DEBUG", False)
 SECRET_KEY = env.str("SECRET_KEY", "") or home.secret_key(HOME)
@@ -35,6 +36,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "assessments.site.middleware.front_door",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -109,7 +111,7 @@ if PUBLIC_URL:
 if PUBLIC_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = True
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
+    SECURE_REDIRECT_EXEMPT = [r"^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True

@@ -1,10 +1,10 @@
 from django.urls import include, path
 
-from assessments.api import health
+from assessments.api import metrics
 
 urlpatterns = [
     path("api/v1/", include("assessments.api.urls")),
-    path("healthz", health.healthz, name="healthz"),
+    path("metrics", metrics.metrics, name="metrics"),
     path("lti/", include("assessments.lti.urls")),
     path("", include("assessments.pages.urls")),
 ]

@@ -1,8 +1,6 @@
 import click
 
-from assessments.cli import BadInput
-from assessments.cli.site import open_site
-from assessments.rules.errors import Refused
+from assessments.cli.site import opened_site
 
 
 @click.command("token")
@@ -11,16 +9,13 @@ from assessments.rules.errors import Refused
 @click.option("--revoke", is_flag=True, help="Revoke all of the client's tokens, and make none.")
 def command(name: str, rotate: bool, revoke: bool) -> None:
     """Create the REST client NAME, unless it exists, and print a new token for it."""
-    open_site()
-    from django.utils import timezone
+    with opened_site():
+        from django.utils import timezone
 
-    from assessments.services import accounts
+        from assessments.services import accounts
 
-    try:
         if revoke:
             click.echo(f"Tokens revoked: {accounts.revoke_client(name=name)}", err=True)
         else:
             client = accounts.ensure_client(name=name)
             click.echo(accounts.issue_token(user=client, rotate=rotate, now=timezone.now())[1])
-    except Refused as error:
-        raise BadInput(error.message) from None

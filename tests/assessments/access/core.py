@@ -11,7 +11,7 @@ from tests.assessments.access.rules import (
 )
 
 RULES = {
-    "healthz": PUBLIC,
+    "metrics": PUBLIC,
     "api-schema": PUBLIC,
     "api-docs": PUBLIC,
     "api-not-found": PUBLIC,

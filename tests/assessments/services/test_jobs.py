@@ -16,8 +16,8 @@ def test_a_failed_job_holds_up_no_other_and_is_tried_again_when_its_lease_ends(d
     jobs.owe(Work.POOLS, [1, 2], start)
     jobs.run_due(Work.POOLS, handler, lambda: start)
     assert tried == [1, 2]
-    assert jobs.oldest_due(Work.POOLS, start + jobs.LEASE - timedelta(seconds=1)) is None
-    assert jobs.oldest_due(Work.POOLS, start + jobs.LEASE) == start
+    jobs.run_due(Work.POOLS, handler, lambda: start + jobs.LEASE - timedelta(seconds=1))
+    assert (tried, jobs.oldest_owed(Work.POOLS, start)) == ([1, 2], start)
 
     jobs.run_due(Work.POOLS, handler, lambda: start + jobs.LEASE)
     assert (tried, Job.objects.count()) == ([1, 2, 1], 0)

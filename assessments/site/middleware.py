@@ -1,0 +1,32 @@
+import re
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.views.defaults import page_not_found
+
+from assessments.api import health, problems
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+# PostgreSQL holds no NUL and SQLite no such number, and each raises an error if asked for one.
+UNSTORABLE = re.compile(r"\x00|/\d{19,}(/|$)")
+
+
+def front_door(get_response: View) -> View:
+    """Answers what needs no routing: health checks, and addresses that nothing could have."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        # Load balancers ask by address and over plain http, which the checks further in refuse.
+        if request.path == "/healthz":
+            return health.healthz(request)
+        if UNSTORABLE.search(request.path) or "%00" in request.META.get("QUERY_STRING", ""):
+            return _not_found(request)
+        return get_response(request)
+
+    return middleware
+
+
+def _not_found(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return problems.not_found(request)
+    return page_not_found(request, LookupError())
