@@ -7,6 +7,7 @@ from django.db import migrations, models
 
 import assessments.models.courses
 import assessments.models.fields
+import assessments.models.lti
 
 
 class Migration(migrations.Migration):
@@ -16,11 +17,59 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Deployment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=255)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Image",
             fields=[
                 ("sha256", models.CharField(max_length=64, primary_key=True, serialize=False)),
                 ("media_type", models.CharField(max_length=50)),
                 ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="RegistrationInvitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("name", models.CharField(blank=True, max_length=200)),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SpentNonce",
+            fields=[
+                ("nonce", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("keep_until", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ToolKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("kid", models.CharField(max_length=32, unique=True)),
+                ("public_jwk", models.JSONField()),
+                ("sealed_private_key", models.TextField()),
+                ("signs_from", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -212,6 +261,40 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Context",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=300)),
+                ("roster_url", models.TextField(blank=True)),
+                ("roster_asked_at", models.DateTimeField(null=True)),
+                ("roster_asked_by_hand", models.BooleanField(default=False)),
+                ("roster_read_at", models.DateTimeField(null=True)),
+                ("roster_failure", models.TextField(blank=True)),
+                (
+                    "course",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lti_context",
+                        to="assessments.course",
+                    ),
+                ),
+                (
+                    "deployment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="contexts",
+                        to="assessments.deployment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Grade",
             fields=[
                 (
@@ -290,6 +373,31 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="IdempotencyKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=255)),
+                ("request_digest", models.CharField(max_length=64)),
+                ("status", models.PositiveSmallIntegerField(default=0)),
+                ("body", models.BinaryField(default=b"")),
+                ("created_at", models.DateTimeField(db_index=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -323,6 +431,53 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [models.Index(fields=["kind", "due_at"], name="jobs_due")],
             },
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.PositiveSmallIntegerField(
+                        choices=[(1, "Learner"), (2, "Assistant"), (3, "Instructor")]
+                    ),
+                ),
+                ("groups", models.JSONField(blank=True, default=list)),
+                (
+                    "is_test_user",
+                    models.BooleanField(
+                        default=False, help_text="Sits quizzes, but is not counted."
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True, help_text="Those who leave keep their grades."
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="assessments.course",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Override",
@@ -363,6 +518,83 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Platform",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200)),
+                (
+                    "issuer",
+                    models.CharField(help_text="Also called the platform ID.", max_length=500),
+                ),
+                ("client_id", models.CharField(max_length=255, verbose_name="client ID")),
+                (
+                    "auth_url",
+                    models.CharField(
+                        max_length=2000,
+                        validators=[assessments.models.lti.validate_web_address],
+                        verbose_name="authentication URL",
+                    ),
+                ),
+                (
+                    "token_url",
+                    models.CharField(
+                        max_length=2000,
+                        validators=[assessments.models.lti.validate_web_address],
+                        verbose_name="access token URL",
+                    ),
+                ),
+                (
+                    "jwks_url",
+                    models.CharField(
+                        max_length=2000,
+                        validators=[assessments.models.lti.validate_web_address],
+                        verbose_name="keyset URL",
+                    ),
+                ),
+                (
+                    "audience",
+                    models.CharField(
+                        blank=True,
+                        help_text="Of token requests, if not the access token URL.",
+                        max_length=500,
+                    ),
+                ),
+                (
+                    "frame_origins",
+                    models.CharField(
+                        blank=True,
+                        help_text="Other sites of the platform that show quizzes in a frame, separated by spaces.",
+                        max_length=2000,
+                        validators=[assessments.models.lti.validate_origins],
+                    ),
+                ),
+                ("is_enabled", models.BooleanField(default=True, verbose_name="accept launches")),
+                ("created_at", models.DateTimeField()),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("issuer", "client_id"), name="one_platform_a_client"
+                    )
+                ],
+            },
+        ),
+        migrations.AddField(
+            model_name="deployment",
+            name="platform",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="deployments",
+                to="assessments.platform",
+            ),
         ),
         migrations.CreateModel(
             name="Quiz",
@@ -548,6 +780,47 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Placement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=255)),
+                ("title", models.CharField(blank=True, max_length=200)),
+                (
+                    "named_quiz",
+                    models.CharField(blank=True, help_text="At the last launch.", max_length=100),
+                ),
+                ("column_url", models.TextField(blank=True)),
+                ("columns_url", models.TextField(blank=True)),
+                (
+                    "scopes",
+                    models.TextField(blank=True, help_text="Those offered, separated by spaces."),
+                ),
+                (
+                    "context",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="placements",
+                        to="assessments.context",
+                    ),
+                ),
+                (
+                    "quiz",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="placements",
+                        to="assessments.quiz",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Notice",
             fields=[
                 (
@@ -663,6 +936,40 @@ class Migration(migrations.Migration):
             options={
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="QuizReference",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=assessments.models.lti.new_reference, max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "copied_from",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="copies",
+                        to="assessments.quizreference",
+                    ),
+                ),
+                (
+                    "quiz",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lti_reference",
+                        to="assessments.quiz",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Response",
@@ -1016,37 +1323,7 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
-            name="IdempotencyKey",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("key", models.CharField(max_length=255)),
-                ("request_digest", models.CharField(max_length=64)),
-                ("status", models.PositiveSmallIntegerField(default=0)),
-                ("body", models.BinaryField(default=b"")),
-                ("created_at", models.DateTimeField(db_index=True)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("user", "key"), name="one_answer_a_key")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="Membership",
+            name="Webhook",
             fields=[
                 (
                     "id",
@@ -1055,47 +1332,189 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "role",
-                    models.PositiveSmallIntegerField(
-                        choices=[(1, "Learner"), (2, "Assistant"), (3, "Instructor")]
+                    "url",
+                    models.CharField(
+                        max_length=2000, validators=[assessments.models.lti.validate_web_address]
                     ),
                 ),
-                ("groups", models.JSONField(blank=True, default=list)),
-                (
-                    "is_test_user",
-                    models.BooleanField(
-                        default=False, help_text="Sits quizzes, but is not counted."
-                    ),
-                ),
-                (
-                    "is_active",
-                    models.BooleanField(
-                        default=True, help_text="Those who leave keep their grades."
-                    ),
-                ),
+                ("sealed_secret", models.TextField()),
+                ("created_at", models.DateTimeField()),
                 (
                     "course",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
+                        related_name="webhooks",
                         to="assessments.course",
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Receiver",
+            fields=[
                 (
-                    "user",
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("holder", models.UUIDField(help_text="The worker that is sending.", null=True)),
+                (
+                    "free_at",
+                    models.DateTimeField(help_text="When the holder's lease, or a pause, ends."),
+                ),
+                (
+                    "setbacks",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Pauses since the last success."
+                    ),
+                ),
+                (
+                    "platform",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="receiver",
+                        to="assessments.platform",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="receiver",
+                        to="assessments.webhook",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("nothing", "Nothing to send"),
+                            ("withheld", "Withheld until the score shows"),
+                            ("waiting", "Waiting"),
+                            ("sending", "Being sent"),
+                            ("accepted", "Accepted by the platform"),
+                            ("refused", "Refused"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("owed_at", models.DateTimeField()),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        help_text="When a worker should look at it next.", null=True
+                    ),
+                ),
+                ("failures", models.PositiveIntegerField(default=0)),
+                ("tried_at", models.DateTimeField(null=True)),
+                (
+                    "answer",
+                    models.TextField(blank=True, help_text="The receiver's, to the last try."),
+                ),
+                (
+                    "report_json",
+                    models.TextField(blank=True, help_text="The last that may have arrived."),
+                ),
+                (
+                    "arrival",
+                    models.CharField(
+                        choices=[("no", "No"), ("maybe", "Maybe"), ("yes", "Yes")],
+                        default="no",
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "stamped_at",
+                    models.DateTimeField(help_text="The latest timestamp used.", null=True),
+                ),
+                (
+                    "learner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="memberships",
+                        related_name="deliveries",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "placement",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="assessments.placement",
+                    ),
+                ),
+                (
+                    "quiz",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="assessments.quiz",
+                    ),
+                ),
+                (
+                    "receiver",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="assessments.receiver",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="assessments.webhook",
                     ),
                 ),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("course", "user"), name="one_role_a_course")
-                ],
+                "verbose_name_plural": "deliveries",
             },
+        ),
+        migrations.AddConstraint(
+            model_name="context",
+            constraint=models.UniqueConstraint(
+                fields=("deployment", "external_id"), name="one_context_an_id"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="idempotencykey",
+            constraint=models.UniqueConstraint(fields=("user", "key"), name="one_answer_a_key"),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("course", "user"), name="one_role_a_course"),
+        ),
+        migrations.AddConstraint(
+            model_name="deployment",
+            constraint=models.UniqueConstraint(
+                fields=("platform", "external_id"), name="one_deployment_an_id"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="placement",
+            constraint=models.UniqueConstraint(
+                fields=("context", "external_id"), name="one_placement_a_link"
+            ),
         ),
         migrations.AddIndex(
             model_name="attempt",
@@ -1145,6 +1564,26 @@ class Migration(migrations.Migration):
             model_name="attemptitem",
             constraint=models.UniqueConstraint(
                 fields=("attempt", "position"), name="one_item_a_position"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("due_at__isnull", False)),
+                fields=["receiver", "due_at"],
+                name="deliveries_due",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(
+                fields=("placement", "learner"), name="one_score_a_column"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(
+                fields=("webhook", "quiz", "learner"), name="one_grade_a_webhook"
             ),
         ),
     ]
