@@ -103,6 +103,26 @@ class Response(models.Model):
         return f"Revision {self.revision}"
 
 
+class Intervention(models.Model):
+    """Something that an instructor did to an attempt, kept for appeals."""
+
+    class Kind(models.TextChoices):
+        EXTENDED = "extended", "Given more time"
+        REOPENED = "reopened", "Reopened"
+        VOIDED = "voided", "Voided"
+        RESTORED = "restored", "Restored"
+
+    attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="interventions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    seconds = models.PositiveIntegerField(default=0, help_text="The time that was given.")
+    reason = models.TextField(max_length=2000, blank=True)
+    author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+
 class ProblemReport(models.Model):
     """A learner's word that something is wrong with the variant they were given."""
 

@@ -6,21 +6,27 @@ from django.db import models
 from assessments.models.accounts import User
 from assessments.models.attempts import Attempt, AttemptItem
 from assessments.models.bank import Template
-from assessments.models.fields import points_field
+from assessments.models.fields import DocumentField, points_field
 from assessments.models.quizzes import Quiz
+from assessments.models.regrades import Regrade
 from assessments.rules.scoring import ItemMark, Remark, RulingKind
 
 
 class Grade(models.Model):
-    """An attempt's score at one time. A change adds a grade and keeps the old one."""
+    """An attempt's score at one time. A change adds a grade and keeps the old one.
+
+    One that names a regrade is only a proposal until that regrade is applied.
+    """
 
     class Cause(models.TextChoices):
         SUBMISSION = "submission"
         DEADLINE = "deadline"
         SIMULATION = "simulation"
+        MARKING = "marking"
         OVERRIDE = "override"
         REGRADE = "regrade"
         UNDO = "undo"
+        RESTORATION = "restoration"
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="grades")
     score = points_field()
@@ -35,6 +41,11 @@ class Grade(models.Model):
     reason = models.TextField(blank=True)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
     created_at = models.DateTimeField()
+    regrade = models.ForeignKey(Regrade, models.CASCADE, null=True, related_name="grades")
+    # An attempt's grades are only ever deleted together, so this needs no index to guard it.
+    replaces = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     def __str__(self) -> str:
         return f"{self.score} of {self.max_score}"
@@ -55,13 +66,30 @@ class Override(models.Model):
 
     item = models.ForeignKey(AttemptItem, models.CASCADE, related_name="overrides")
     part = models.CharField(max_length=200)
-    points = points_field(null=True, help_text="Empty: grade the part automatically again.")
+    answer = DocumentField(help_text="By part id. If a reopened attempt changes it, this lapses.")
+    points = points_field(
+        null=True, blank=True, help_text="Empty: grade the part automatically again."
+    )
     reason = models.TextField(max_length=2000)
+    feedback = models.TextField(max_length=10_000, blank=True, help_text="For the learner.")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"{self.part}: {self.points}"
+
+
+class Hold(models.Model):
+    """Points that a part keeps, because the regrade that took them was told to lower no grade."""
+
+    item = models.ForeignKey(AttemptItem, models.CASCADE, related_name="holds")
+    part = models.CharField(max_length=200)
+    answer = DocumentField(help_text="By part id. If a reopened attempt changes it, this lapses.")
+    points = models.FloatField(help_text="As in the grade's marks.")
+    regrade = models.ForeignKey(Regrade, models.CASCADE, related_name="holds")
+
+    def __str__(self) -> str:
+        return f"{self.part}: at least {self.points}"
 
 
 class Ruling(models.Model):

@@ -8,10 +8,15 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from assessments.questions import Graded
+from assessments.questions import GradedPart
 
 PLACES = Decimal("1e-7")
+ZERO = Decimal(0)
 WHOLE_QUESTION = ""
+PENDING = "pending"
+# With the kinds of ruling, these are what can adjust a part's points.
+OVERRIDE = "override"
+KEPT = "kept"
 
 
 class Counting(StrEnum):
@@ -29,6 +34,7 @@ class PartMark(Struct, frozen=True, array_like=True, gc=False):
     """`earned` and `worth` are in the quiz's points. `adjusted` names what changed them."""
 
     id: str
+    type: str
     status: str
     earned: float
     worth: float
@@ -55,9 +61,11 @@ class GradedItem:
     template_id: int
     variant_id: int
     points: Decimal
-    graded: Graded
+    parts: Sequence[GradedPart]
+    types: Sequence[str]
     rulings: Mapping[str, RulingKind]  # By part id, or under WHOLE_QUESTION.
     overrides: Mapping[str, Decimal]
+    holds: Mapping[str, float]  # The least that each of these parts earns.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -69,17 +77,18 @@ class Tally:
     marks: list[ItemMark]
 
 
-def tally(items: Sequence[GradedItem], *, penalty_share: Decimal = Decimal(0)) -> Tally:
+def tally(items: Sequence[GradedItem], *, penalty_share: Decimal = ZERO) -> Tally:
     """Negative credit can cancel other answers, but takes no attempt below zero."""
     marked = [_mark(item) for item in items]
-    earned = max(sum(earned for _, earned, _ in marked), Fraction(0))
-    penalty = earned * Fraction(penalty_share)
+    maximum = sum((worth for _, _, worth in marked), ZERO)
+    earned = min(max(sum((earned for _, earned, _ in marked), ZERO), ZERO), maximum)
+    penalty = earned * penalty_share
     marks = [mark for mark, _, _ in marked]
     return Tally(
-        score=as_points(earned - penalty),
-        max_score=as_points(sum(worth for _, _, worth in marked)),
-        penalty=as_points(penalty),
-        is_pending=any(part.status == "pending" for mark in marks for part in mark.parts),
+        score=(earned - penalty).quantize(PLACES),
+        max_score=maximum.quantize(PLACES),
+        penalty=penalty.quantize(PLACES),
+        is_pending=any(part.status == PENDING for mark in marks for part in mark.parts),
         marks=marks,
     )
 
@@ -99,30 +108,47 @@ def counted(counting: str, scores: Sequence[tuple[Decimal, Decimal]]) -> tuple[D
 
 
 def as_points(exact: Fraction | int) -> Decimal:
-    return (Decimal(exact.numerator) / exact.denominator).quantize(PLACES)
+    return _decimal(exact).quantize(PLACES)
 
 
-def _mark(item: GradedItem) -> tuple[ItemMark, Fraction, Fraction]:
-    weights = [Fraction(str(part.points)) for part in item.graded.parts]
-    scale = Fraction(item.points) / (sum(weights) or 1)
+# Decimal's 28 digits are far more than PLACES keeps, and it is many times quicker than Fraction.
+def _decimal(exact: Fraction | int) -> Decimal:
+    return Decimal(exact.numerator) / exact.denominator
+
+
+def _mark(item: GradedItem) -> tuple[ItemMark, Decimal, Decimal]:
+    weights = [Decimal(str(part.points)) for part in item.parts]
+    total_weight = sum(weights) or 1
     marks = []
-    total_earned = total_worth = Fraction(0)
-    for part, weight in zip(item.graded.parts, weights, strict=True):
-        worth = weight * scale
-        earned, status, adjusted = part.score * worth, str(part.status), None
-        ruling = item.rulings.get(part.id) or item.rulings.get(WHOLE_QUESTION)
-        if ruling == RulingKind.DROPPED:
-            earned, worth, adjusted = Fraction(0), Fraction(0), ruling.value
-        elif part.id in item.overrides:
-            earned, adjusted = Fraction(item.overrides[part.id]), "override"
-        elif ruling == RulingKind.GIVEN:
-            earned, adjusted = worth, ruling.value
-        if adjusted == "override" or (adjusted and status == "pending"):
+    total_earned = total_worth = ZERO
+    for part, kind, weight in zip(item.parts, item.types, weights, strict=True):
+        worth = item.points * weight / total_weight
+        earned, worth, adjusted = _adjust(item, part.id, _decimal(part.score) * worth, worth)
+        status: str = part.status
+        if adjusted == OVERRIDE or (status == PENDING and adjusted not in (None, KEPT)):
             status = "right" if earned >= worth else "partial" if earned > 0 else "wrong"
-        marks.append(PartMark(part.id, status, float(earned), float(worth), part.mistake, adjusted))
+        marks.append(
+            PartMark(part.id, kind, status, float(earned), float(worth), part.mistake, adjusted)
+        )
         total_earned += earned
         total_worth += worth
     mark = ItemMark(
         item.template_id, item.variant_id, float(total_earned), float(total_worth), marks
     )
     return mark, total_earned, total_worth
+
+
+def _adjust(
+    item: GradedItem, part_id: str, earned: Decimal, worth: Decimal
+) -> tuple[Decimal, Decimal, str | None]:
+    adjusted: str | None = None
+    ruling = item.rulings.get(part_id) or item.rulings.get(WHOLE_QUESTION)
+    if ruling == RulingKind.DROPPED:
+        earned, worth, adjusted = ZERO, ZERO, ruling.value
+    elif (points := item.overrides.get(part_id)) is not None:
+        return (worth if points > worth - PLACES else points), worth, OVERRIDE
+    elif ruling == RulingKind.GIVEN:
+        earned, adjusted = worth, ruling.value
+    if (held := item.holds.get(part_id)) is not None and held > float(earned + PLACES):
+        return Decimal(held), worth, KEPT
+    return earned, worth, adjusted

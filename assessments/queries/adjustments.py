@@ -1,0 +1,49 @@
+"""What instructors have decided about grades, beyond the keys."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from assessments.models.grades import Hold, Override, Ruling
+from assessments.rules.scoring import WHOLE_QUESTION, RulingKind
+
+Rulings = dict[int, dict[str, RulingKind]]
+"""By template id, then by part id."""
+
+
+def rulings_by_quiz(quiz_ids: Collection[int]) -> dict[int, list[tuple[int, str, RulingKind]]]:
+    rulings: dict[int, list[tuple[int, str, RulingKind]]] = {pk: [] for pk in quiz_ids}
+    for ruling in Ruling.objects.filter(quiz__in=quiz_ids).order_by("pk"):
+        rulings[ruling.quiz_id].append((ruling.template_id, ruling.part, RulingKind(ruling.kind)))
+    return rulings
+
+
+def in_force(rulings: Iterable[tuple[int, str, RulingKind]]) -> Rulings:
+    """Of rulings that overlap, the later."""
+    standing: Rulings = {}
+    for template_id, part, kind in rulings:
+        earlier = {} if part == WHOLE_QUESTION else standing.get(template_id, {})
+        standing[template_id] = earlier | {part: kind}
+    return standing
+
+
+def overrides_by_item(attempt_ids: Collection[int]) -> dict[int, list[Override]]:
+    overrides = defaultdict(list)
+    if attempt_ids:
+        for override in Override.objects.filter(item__attempt__in=attempt_ids).order_by("pk"):
+            overrides[override.item_id].append(override)
+    return overrides
+
+
+def holds_by_item(attempt_ids: Collection[int], *, lifting: int | None) -> dict[int, list[Hold]]:
+    """Lowest first, and without those of the regrade `lifting`."""
+    holds = defaultdict(list)
+    if attempt_ids:
+        for hold in Hold.objects.filter(item__attempt__in=attempt_ids).order_by("points"):
+            if hold.regrade_id != lifting:
+                holds[hold.item_id].append(hold)
+    return holds
+
+
+def still_fits(decision: Override | Hold, answers: Mapping[str, Any]) -> bool:
+    return bool(decision.answer.get(decision.part) == answers.get(decision.part))

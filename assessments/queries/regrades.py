@@ -1,0 +1,88 @@
+"""A quiz's regrades: which stand, what each rests on, and whom it moves."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+
+import msgspec
+from django.db.models import Count, F, Q, QuerySet
+from django.shortcuts import get_object_or_404
+
+from assessments.models.accounts import User
+from assessments.models.attempts import Attempt, AttemptItem
+from assessments.models.bank import Template
+from assessments.models.courses import Membership, Role
+from assessments.models.grades import Grade
+from assessments.models.quizzes import Quiz
+from assessments.models.regrades import Regrade
+from assessments.queries import access
+from assessments.rules.regrading import Basis, Note
+
+MOVES_SCORE = ~Q(score=F("replaces__score"), max_score=F("replaces__max_score"))
+IS_NEWS = MOVES_SCORE | ~Q(is_pending=F("replaces__is_pending"))
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    note: Note
+    attempts: int
+
+
+def regrade_and_membership_for(user: User, regrade_id: int) -> tuple[Regrade, Membership]:
+    regrades = Regrade.objects.select_related("quiz", "template", "author", "undoes__template")
+    regrade = get_object_or_404(regrades, pk=regrade_id)
+    membership = access.membership_for(user, regrade.quiz.course_id, Role.INSTRUCTOR)
+    regrade.quiz.course = membership.course
+    return regrade, membership
+
+
+def listed(quiz: Quiz) -> QuerySet[Regrade]:
+    regrades = quiz.regrades.select_related("template", "author", "undoes__template")
+    return regrades.defer("plan_json", "basis_json", "undoes__plan_json", "undoes__basis_json")
+
+
+def standing(quiz: Quiz) -> QuerySet[Regrade]:
+    """Those that were applied and not undone, oldest first. Only the last can be undone."""
+    applied = listed(quiz).filter(undoes=None, undone_at=None).exclude(applied_at=None)
+    return applied.order_by("applied_at", "pk")
+
+
+def questions_of(quiz: Quiz) -> list[Template]:
+    """The quiz's questions in order, then those that attempts were given before their removal."""
+    ids = list(quiz.items.values_list("template", flat=True))
+    dealt = AttemptItem.objects.filter(attempt__quiz=quiz, attempt__is_preview=False)
+    ids += dealt.exclude(template__in=ids).values_list("template", flat=True).distinct()
+    templates = Template.objects.select_related("latest").defer("latest__source").in_bulk(ids)
+    return [templates[pk] for pk in ids]
+
+
+def finished_attempts(quiz: Quiz) -> QuerySet[Attempt]:
+    finished = [Attempt.State.SUBMITTED, Attempt.State.GRADED]
+    return quiz.attempts.filter(state__in=finished, is_preview=False)
+
+
+def basis(quiz: Quiz) -> Basis:
+    pools = quiz.items.order_by("template").values_list("template", "variant_ids")
+    applied = quiz.regrades.exclude(applied_at=None).count()
+    setup = msgspec.json.encode([list(pools), applied, float(quiz.late_penalty)])
+    grades = finished_attempts(quiz).values_list("pk", "grade")
+    return Basis(hashlib.sha256(setup).hexdigest(), dict(grades))
+
+
+def changes(regrade: Regrade) -> QuerySet[Grade]:
+    """The proposed grades whose score or maximum differs from the one that they replace."""
+    return regrade.grades.filter(MOVES_SCORE).order_by("attempt")
+
+
+def cautions(regrade: Regrade) -> list[Caution]:
+    """The plan's notes that concern anyone, with how many attempts each concerns."""
+    if not regrade.plan.notes:
+        return []
+    items = AttemptItem.objects.filter(
+        attempt__quiz=regrade.quiz_id,
+        attempt__is_preview=False,
+        variant__in=[pk for note in regrade.plan.notes for pk in note.variant_ids],
+    )
+    dealt = Counter(dict(items.values_list("variant").annotate(Count("pk"))))
+    counted = (Caution(n, sum(dealt[pk] for pk in n.variant_ids)) for n in regrade.plan.notes)
+    return [caution for caution in counted if caution.attempts]

@@ -1,0 +1,83 @@
+"""What a regrade changes, and whether a corrected variant can stand in for the one shown."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct, field
+
+from assessments import questions
+from assessments.rules.scoring import RulingKind
+
+
+class Pool(Struct, frozen=True):
+    version_id: int | None
+    variant_ids: list[int]
+
+
+class Setup(Struct, frozen=True):
+    """The part of a quiz's grading that a regrade sets."""
+
+    # For a variant that is shown, the one to grade against. None: itself.
+    keys: dict[int, int | None] = {}
+    # By template id.
+    pools: dict[int, Pool] = {}
+    # All of the quiz's, oldest first: template id, part id and kind.
+    rulings: list[tuple[int, str, RulingKind]] = []
+
+
+class Note(Struct, frozen=True):
+    """Something to know about some variants of a question, with the first as an example."""
+
+    kind: Literal["misfit", "reworded"]
+    question: str
+    variant_ids: list[int]
+    cause: str = ""
+    shown: str = ""
+    corrected: str = ""
+
+
+class Plan(Struct, frozen=True):
+    before: Setup = field(default_factory=Setup)
+    after: Setup = field(default_factory=Setup)
+    notes: list[Note] = []
+    built: list[int] = []  # The variants that were stored for it.
+
+
+class Basis(Struct, frozen=True):
+    """What a preview was worked out from."""
+
+    setup: str  # A digest of the quiz's pools, regrades and late penalty.
+    grades: dict[int, int]  # The id of the grade that stood, by attempt id.
+
+
+def misfit(shown: questions.Variant, corrected: questions.Variant) -> str:
+    """Why answers to the one variant cannot be graded against the other, if they cannot."""
+    old = {part.id: part for part in shown.sheet.parts}
+    new = {part.id: part for part in corrected.sheet.parts}
+    if differing := sorted(old.keys() ^ new.keys()):
+        return f"The part {differing[0]} is in only one of the two versions."
+    for key in corrected.key.parts:
+        was, now = old[key.id], new[key.id]
+        if was.type != now.type:
+            return f"The part {key.id} has changed from {was.type} to {now.type}."
+        if was.unit != now.unit:
+            return f"The part {key.id} has another unit, so a bare number would be misread."
+        if _ids(was.controls) != _ids(now.controls) or _ids(was.stems) != _ids(now.stems):
+            return f"The part {key.id} no longer asks for the same things."
+        if _ids(was.options) - _ids(now.options):
+            return f"An option of the part {key.id} is gone, or has another id."
+        if now.options and set(key.right) - _ids(was.options):
+            return f"A right option of the part {key.id} was not among those shown."
+    return ""
+
+
+def wording(sheet: questions.Sheet) -> str:
+    """All that a learner reads, the order of options aside."""
+    lines = [sheet.text]
+    for part in sheet.parts:
+        lines += [part.prompt, *sorted(f"- {each.text}" for each in part.stems + part.options)]
+    return "\n".join(line.strip() for line in lines if line)
+
+
+def _ids(things: Iterable[questions.Option | questions.Control]) -> set[str]:
+    return {thing.id for thing in things}
