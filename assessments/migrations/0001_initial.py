@@ -332,9 +332,11 @@ class Migration(migrations.Migration):
                             ("submission", "Submission"),
                             ("deadline", "Deadline"),
                             ("simulation", "Simulation"),
+                            ("marking", "Marking"),
                             ("override", "Override"),
                             ("regrade", "Regrade"),
                             ("undo", "Undo"),
+                            ("restoration", "Restoration"),
                         ],
                         max_length=12,
                     ),
@@ -357,6 +359,17 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "replaces",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="assessments.grade",
                     ),
                 ),
             ],
@@ -391,6 +404,52 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Intervention",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("extended", "Given more time"),
+                            ("reopened", "Reopened"),
+                            ("voided", "Voided"),
+                            ("restored", "Restored"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "seconds",
+                    models.PositiveIntegerField(default=0, help_text="The time that was given."),
+                ),
+                ("reason", models.TextField(blank=True, max_length=2000)),
+                ("created_at", models.DateTimeField()),
+                (
+                    "attempt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="interventions",
+                        to="assessments.attempt",
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -490,8 +549,15 @@ class Migration(migrations.Migration):
                 ),
                 ("part", models.CharField(max_length=200)),
                 (
+                    "answer",
+                    assessments.models.fields.DocumentField(
+                        help_text="By part id. If a reopened attempt changes it, this lapses."
+                    ),
+                ),
+                (
                     "points",
                     models.DecimalField(
+                        blank=True,
                         decimal_places=7,
                         help_text="Empty: grade the part automatically again.",
                         max_digits=14,
@@ -499,6 +565,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("reason", models.TextField(max_length=2000)),
+                (
+                    "feedback",
+                    models.TextField(blank=True, help_text="For the learner.", max_length=10000),
+                ),
                 ("created_at", models.DateTimeField()),
                 (
                     "author",
@@ -972,6 +1042,134 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Regrade",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("correct", "Grade under the newest version"),
+                            ("accept", "Accept another answer"),
+                            ("drop", "Drop"),
+                            ("give", "Give everyone the points"),
+                            ("undo", "Undo"),
+                        ],
+                        default="correct",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "part",
+                    models.CharField(
+                        blank=True, help_text="Empty: the whole question.", max_length=200
+                    ),
+                ),
+                (
+                    "answer",
+                    models.CharField(blank=True, help_text="The one to accept.", max_length=1000),
+                ),
+                ("never_lower", models.BooleanField(default=False)),
+                ("dry_run", models.BooleanField()),
+                ("reason", models.TextField(blank=True, max_length=2000)),
+                ("created_at", models.DateTimeField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("previewing", "Previewing"),
+                            ("applying", "Applying"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="previewing",
+                        max_length=10,
+                    ),
+                ),
+                ("cause", models.TextField(blank=True, help_text="Why it failed.")),
+                ("plan_json", models.TextField(blank=True)),
+                ("basis_json", models.TextField(blank=True)),
+                ("applied_at", models.DateTimeField(blank=True, null=True)),
+                ("undone_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "quiz",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="regrades",
+                        to="assessments.quiz",
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="undoings",
+                        to="assessments.regrade",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Hold",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("part", models.CharField(max_length=200)),
+                (
+                    "answer",
+                    assessments.models.fields.DocumentField(
+                        help_text="By part id. If a reopened attempt changes it, this lapses."
+                    ),
+                ),
+                ("points", models.FloatField(help_text="As in the grade's marks.")),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to="assessments.attemptitem",
+                    ),
+                ),
+                (
+                    "regrade",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holds",
+                        to="assessments.regrade",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="grade",
+            name="regrade",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="grades",
+                to="assessments.regrade",
+            ),
+        ),
+        migrations.CreateModel(
             name="Response",
             fields=[
                 (
@@ -1080,6 +1278,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddField(
+            model_name="regrade",
+            name="template",
+            field=models.ForeignKey(
+                help_text="Empty: every question.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="assessments.template",
+            ),
         ),
         migrations.AddField(
             model_name="attemptitem",
