@@ -62,7 +62,7 @@ class Access:
         return answer
 
     def pages(self, url: str, media_type: str) -> Iterator[http.Answer]:
-        origin, size, seen = http.origin_of(url), 0, set()
+        origin, size, seen = http.origin_of(url), 0, set[str]()
         while url not in seen and len(seen) < MAX_PAGES and size < MAX_LIST_BYTES:
             seen.add(url)
             page = self.call("GET", url, {"Accept": media_type}, max_bytes=MAX_PAGE_BYTES)

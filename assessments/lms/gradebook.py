@@ -46,7 +46,7 @@ class Result(msgspec.Struct, frozen=True, rename="camel"):
         """Platforms rescale to their column's maximum, and some round to two decimals."""
         if score is None or not max_score or self.result_score is None:
             return score is None and self.result_score is None
-        rescaled = float(max(score, 0) / max_score) * self.result_maximum
+        rescaled = max(0, float(score / max_score)) * self.result_maximum
         return math.isclose(rescaled, self.result_score, abs_tol=0.00501)
 
 
@@ -114,7 +114,7 @@ def _progress(report: Report) -> dict[str, Any]:
     return {
         "activityProgress": "Completed",
         "gradingProgress": "FullyGraded",
-        "scoreGiven": float(max(report.score, 0)),
+        "scoreGiven": max(0.0, float(report.score)),
         "scoreMaximum": float(report.max_score),
         "submission": {"submittedAt": iso(report.finished_at)},
     }

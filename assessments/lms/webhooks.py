@@ -8,10 +8,12 @@ from collections.abc import Callable
 from datetime import datetime
 
 import msgspec
+from cryptography.fernet import InvalidToken
 
-from assessments.lms import http, outcomes, sealing
+from assessments.lms import http, outcomes
 from assessments.lms.outcomes import Outcome, Verdict
 from assessments.lms.reports import Message, iso
+from assessments.models.encryption import decrypt
 from assessments.models.outbox import Webhook
 
 SECRET_PREFIX = "whsec_"
@@ -36,7 +38,9 @@ def signature(secret: str, message_id: str, timestamp: int, body: bytes) -> str:
 def send_grade(
     message: Message, *, webhook: Webhook, quiz_id: int, clock: Callable[[], datetime]
 ) -> Outcome:
-    if (secret := sealing.unseal(webhook.sealed_secret)) is None:
+    try:
+        secret = decrypt(webhook.sealed_secret.encode()).decode()
+    except InvalidToken:
         reason = "The server's secret key has changed. Delete the webhook and add it again."
         return Outcome(Verdict.REFUSED, reason)
     data = {"course": webhook.course_id, "quiz": quiz_id, "learner": message.learner}
