@@ -9,7 +9,7 @@ from assessments.models.bank import Template
 from assessments.models.fields import DocumentField, points_field
 from assessments.models.quizzes import Quiz
 from assessments.models.regrades import Regrade
-from assessments.rules.scoring import ItemMark, Remark, RulingKind
+from assessments.rules.scoring import ItemMark, Remark, RulingKind, read_marks
 
 
 class Grade(models.Model):
@@ -53,7 +53,7 @@ class Grade(models.Model):
     @cached_property
     def marks(self) -> list[ItemMark]:
         """One for each item, by position."""
-        return msgspec.json.decode(self.marks_json, type=list[ItemMark])
+        return read_marks(self.marks_json)
 
     @cached_property
     def remarks(self) -> list[list[Remark]]:

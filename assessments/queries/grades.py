@@ -1,14 +1,24 @@
-"""The grade that counts for each learner of a quiz."""
+"""The grade that counts for each learner of a quiz, and the gradebook of a course."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from itertools import groupby
 
+from django.db.models import Max, Q, QuerySet
+from django.db.models.functions import Lower
+
+from assessments.models.accounts import User
 from assessments.models.attempts import Attempt
+from assessments.models.courses import Course, Role
 from assessments.models.quizzes import Quiz
+from assessments.queries import terms
 from assessments.rules import scoring
+from assessments.rules.review import Show
+
+SIMULATED = "simulated"
+"""The source of the learners whom the demo makes up."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,23 +27,97 @@ class CountedGrade:
     max_score: Decimal
     attempts: int
     finished_at: datetime | None
+    attempt_id: int  # The last of those that were counted.
+
+    @property
+    def share(self) -> float | None:
+        return float(self.score / self.max_score) if self.max_score else None
 
 
 def counted_grades(
     quiz: Quiz, learner_ids: Collection[int] | None = None
 ) -> dict[int, CountedGrade]:
     """By learner id. A learner with no graded attempt has no grade, which is not a zero."""
-    attempts = quiz.attempts.filter(state=Attempt.State.GRADED, is_preview=False)
+    return gradebook([quiz], learner_ids)[quiz.pk]
+
+
+def gradebook(
+    quizzes: Sequence[Quiz], learner_ids: Collection[int] | None = None
+) -> dict[int, dict[int, CountedGrade]]:
+    """By quiz id, then by learner id."""
+    attempts = Attempt.objects.filter(
+        quiz__in=quizzes, state=Attempt.State.GRADED, is_preview=False
+    )
     if learner_ids is not None:
         attempts = attempts.filter(learner__in=learner_ids)
-    rows = attempts.order_by("learner", "number").values_list(
-        "learner", "grade__score", "grade__max_score", "finished_at"
+    rows = attempts.order_by("number").values_list(
+        "quiz", "learner", "grade__score", "grade__max_score", "finished_at", "pk"
     )
-    grades = {}
-    for learner_id, group in groupby(rows, lambda row: row[0]):
-        own = list(group)
-        score, max_score = scoring.counted(quiz.counting, [(row[1], row[2]) for row in own])
-        grades[learner_id] = CountedGrade(
-            score=score, max_score=max_score, attempts=len(own), finished_at=own[-1][3]
+    grouped = defaultdict(list)
+    for quiz_id, learner_id, *attempt in rows:
+        grouped[quiz_id, learner_id].append(attempt)
+    counting = {quiz.pk: quiz.counting for quiz in quizzes}
+    book: dict[int, dict[int, CountedGrade]] = {quiz.pk: {} for quiz in quizzes}
+    for (quiz_id, learner_id), own in grouped.items():
+        score, max_score = scoring.counted(counting[quiz_id], [(row[0], row[1]) for row in own])
+        book[quiz_id][learner_id] = CountedGrade(
+            score=score,
+            max_score=max_score,
+            attempts=len(own),
+            finished_at=own[-1][2],
+            attempt_id=own[-1][3],
         )
-    return grades
+    return book
+
+
+def is_withheld_from(reader: User, quiz: Quiz) -> bool:
+    """A course platform shows learners what it gets, so it gets a score no sooner than they do."""
+    return reader.is_client and quiz.show_score != Show.SUBMISSION
+
+
+def grades_for(
+    reader: User, quiz: Quiz, learner_ids: Collection[int] | None, now: datetime
+) -> dict[int, CountedGrade]:
+    return gradebook_for(reader, [quiz], learner_ids, now)[quiz.pk]
+
+
+def gradebook_for(
+    reader: User, quizzes: Sequence[Quiz], learner_ids: Collection[int] | None, now: datetime
+) -> dict[int, dict[int, CountedGrade]]:
+    book = gradebook(quizzes, learner_ids)
+    for quiz in quizzes:
+        if is_withheld_from(reader, quiz):
+            visible = terms.visibility_by_learner(quiz, book[quiz.pk].keys(), now)
+            book[quiz.pk] = {pk: grade for pk, grade in book[quiz.pk].items() if visible[pk].score}
+    return book
+
+
+def graded_learners(reader: User, quiz: Quiz, updated_since: datetime | None) -> QuerySet[User]:
+    """Those who have, or have had, a grade. Each has `updated_at`."""
+    learners = User.objects.filter(
+        attempts__quiz=quiz, attempts__is_preview=False, attempts__grade__isnull=False
+    ).annotate(updated_at=Max("attempts__updated_at"))
+    # A withheld score comes out with the passing of time, which leaves no mark on any attempt.
+    if updated_since and not is_withheld_from(reader, quiz):
+        return learners.filter(updated_at__gte=updated_since)
+    return learners
+
+
+def class_list(course: Course, search: str = "") -> QuerySet[User]:
+    """The course's learners by name, with those who have left but have attempts."""
+    enrolled = course.memberships.filter(role=Role.LEARNER, is_active=True, is_test_user=False)
+    attempts = Attempt.objects.filter(quiz__course=course, is_preview=False)
+    learners = User.objects.filter(pk__in=enrolled.values("user").union(attempts.values("learner")))
+    for word in search.replace("\0", " ").split()[:10]:
+        learners = learners.filter(
+            Q(name__icontains=word) | Q(external_id__icontains=word) | Q(email__icontains=word)
+        )
+    return learners.order_by(Lower("name"), "external_id", "pk")
+
+
+def graded_quizzes(course: Course) -> list[Quiz]:
+    return list(course.quizzes.filter(Q(is_live=True) | Q(attempts_started__gt=0)).order_by("pk"))
+
+
+def has_simulated_learners(course: Course) -> bool:
+    return course.memberships.filter(user__source=SIMULATED).exists()

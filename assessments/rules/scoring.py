@@ -6,7 +6,7 @@ from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from assessments.questions import GradedPart
 
@@ -48,6 +48,9 @@ class ItemMark(Struct, frozen=True, array_like=True, gc=False):
     earned: float
     worth: float
     parts: list[PartMark]
+
+
+read_marks = json.Decoder(list[ItemMark]).decode
 
 
 class Remark(Struct, frozen=True, array_like=True, gc=False):

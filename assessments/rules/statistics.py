@@ -49,6 +49,9 @@ class QuestionFigures:
     """Pearson's correlation of the question's score with the score on the rest of the attempt."""
 
 
+NO_FIGURES = QuestionFigures(0, Missing.TOO_FEW, Missing.TOO_FEW)
+
+
 def distribution(scores: Sequence[float]) -> Distribution:
     bins = [0] * HISTOGRAM_BINS
     for score in scores:

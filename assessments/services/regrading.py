@@ -146,7 +146,7 @@ def _propose(regrade: Regrade, attempts: Sequence[Attempt], now: datetime) -> li
             is_lowered = new.score * old.max_score < old.score * new.max_score and new.penalty
             is_same = (new.score, new.marks_json) == (old.score, old.marks_json)
             if not is_same and not (regrade.never_lower and is_lowered):
-                new.regrade_id, new.reason = regrade.pk, regrade.reason
+                new.regrade_id, new.reason = regrade.pk, f"{regrade}. {regrade.reason}".strip()
                 proposed.append(new)
     return proposed
 

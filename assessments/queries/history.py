@@ -1,0 +1,109 @@
+"""All that happened to an attempt, in order, for an appeal."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Q
+
+from assessments import questions
+from assessments.models.accounts import User
+from assessments.models.attempts import Attempt, Response
+from assessments.models.grades import Grade
+
+_TYPED = ("number", "duration", "text", "essay")
+_CAUSES = {
+    Grade.Cause.SUBMISSION: "Submitted",
+    Grade.Cause.DEADLINE: "Closed when time ran out",
+    Grade.Cause.SIMULATION: "Design simulated",
+    Grade.Cause.MARKING: "Essay marked",
+    Grade.Cause.OVERRIDE: "Points overridden",
+    Grade.Cause.REGRADE: "Regraded",
+    Grade.Cause.UNDO: "Regrade undone",
+    Grade.Cause.RESTORATION: "Graded again",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    at: datetime
+    kind: str
+    summary: str
+    author: str | None = None
+    reason: str = ""
+    position: int | None = None
+    answers: dict[str, str] | None = None
+    seconds: int | None = None
+    score: Decimal | None = None
+    max_score: Decimal | None = None
+    penalty: Decimal | None = None
+
+
+def events(attempt: Attempt) -> list[Event]:
+    started = Event(at=attempt.started_at, kind="started", summary="Started")
+    happened = [started, *_saves(attempt), *_interventions(attempt), *_grades(attempt)]
+    return sorted(happened, key=lambda event: event.at)
+
+
+def in_words(sheet: questions.Sheet, part_id: str, value: Any, locale: str) -> str:
+    """An answer as it was typed or, where it was picked, the texts of what was picked."""
+    if value is None:
+        return ""
+    if any(part.id == part_id and part.type in _TYPED for part in sheet.parts):
+        return str(value)
+    return questions.read(sheet, part_id, value, locale).read_as or str(value)
+
+
+def _saves(attempt: Attempt) -> list[Event]:
+    items = {item.pk: item for item in attempt.items.select_related("variant")}
+    responses = Response.objects.filter(item__in=items).order_by("pk")
+    return [
+        Event(
+            at=saved_at,
+            kind="saved",
+            summary=f"Saved question {items[item_id].position}",
+            position=items[item_id].position,
+            answers={
+                part: in_words(items[item_id].variant.content.sheet, part, value, attempt.locale)
+                for part, value in answers.items()
+            },
+        )
+        for item_id, answers, saved_at in responses.values_list("item", "answers", "saved_at")
+    ]
+
+
+def _interventions(attempt: Attempt) -> list[Event]:
+    return [
+        Event(
+            at=each.created_at,
+            kind=each.kind,
+            summary=str(each),
+            author=_name(each.author),
+            reason=each.reason,
+            seconds=each.seconds or None,
+        )
+        for each in attempt.interventions.select_related("author").order_by("pk")
+    ]
+
+
+def _grades(attempt: Attempt) -> list[Event]:
+    stood = attempt.grades.filter(Q(regrade=None) | Q(regrade__applied_at__isnull=False))
+    grades = stood.select_related("author").defer("marks_json", "remarks_json")
+    return [
+        Event(
+            at=grade.created_at,
+            kind=grade.cause,
+            summary=_CAUSES[Grade.Cause(grade.cause)],
+            author=_name(grade.author),
+            reason=grade.reason,
+            score=None if grade.is_pending else grade.score,
+            max_score=grade.max_score,
+            penalty=grade.penalty or None,
+        )
+        for grade in grades.order_by("pk")
+    ]
+
+
+def _name(author: User | None) -> str | None:
+    return str(author) if author else None

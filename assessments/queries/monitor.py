@@ -1,0 +1,62 @@
+"""Where each learner is with a quiz."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Max, Q, QuerySet
+
+from assessments.models.accounts import User
+from assessments.models.attempts import Attempt, AttemptItem
+from assessments.models.quizzes import Quiz
+from assessments.queries import grades
+
+NOT_STARTED, SITTING, FINISHED = STAGES = ("not_started", "sitting", "finished")
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    attempt: Attempt
+    questions: int
+    answered: int
+    saved_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    learner: User
+    attempts: list[Progress]
+
+
+def headcount(quiz: Quiz) -> dict[str, int]:
+    stages = {stage: Count("pk", filter=_at(quiz, stage)) for stage in STAGES}
+    return grades.class_list(quiz.course).aggregate(**stages)
+
+
+def learners(quiz: Quiz, stage: str = "", search: str = "") -> QuerySet[User]:
+    return grades.class_list(quiz.course, search).filter(_at(quiz, stage) if stage else Q())
+
+
+def seats(quiz: Quiz, people: Sequence[User]) -> list[Seat]:
+    attempts = list(
+        quiz.attempts.filter(learner__in=people, is_preview=False)
+        .select_related("grade")
+        .defer("grade__marks_json", "grade__remarks_json")
+        .order_by("number")
+    )
+    items = AttemptItem.objects.filter(attempt__in=attempts).values_list("attempt")
+    counts = items.annotate(Count("pk"), answered=Count("pk", filter=~Q(answers={})))
+    progress = {pk: rest for pk, *rest in counts.annotate(Max("saved_at"))}
+    by_learner = defaultdict(list)
+    for attempt in attempts:
+        by_learner[attempt.learner_id].append(Progress(attempt, *progress[attempt.pk]))
+    return [Seat(learner, by_learner[learner.pk]) for learner in people]
+
+
+def _at(quiz: Quiz, stage: str) -> Q:
+    """Each learner is at one stage. A void attempt is as if it had not been."""
+    attempts = quiz.attempts.filter(is_preview=False).exclude(state=Attempt.State.VOID)
+    started = Q(pk__in=attempts.values("learner"))
+    sitting = Q(pk__in=attempts.filter(state=Attempt.State.OPEN).values("learner"))
+    return {NOT_STARTED: ~started, SITTING: sitting, FINISHED: started & ~sitting}[stage]

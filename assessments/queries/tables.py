@@ -1,0 +1,88 @@
+"""Grades and answers as the rows of a spreadsheet. Times are in the course's time zone."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from decimal import Decimal
+
+from assessments.formats.spreadsheet import Cell
+from assessments.models.accounts import User
+from assessments.models.attempts import AttemptItem
+from assessments.models.bank import Variant
+from assessments.models.courses import Course
+from assessments.models.quizzes import Quiz
+from assessments.queries import grades, history, regrades
+from assessments.rules import scoring
+
+Rows = Iterator[list[Cell]]
+_WHO: list[Cell] = ["learner", "name", "email"]
+
+
+def quiz_grades(reader: User, quiz: Quiz, now: datetime, since: datetime | None = None) -> Rows:
+    """A learner with no grade has empty cells, which no spreadsheet averages as a zero."""
+    learners = grades.class_list(quiz.course)
+    if since:
+        learners = learners.filter(pk__in=grades.graded_learners(reader, quiz, since).values("pk"))
+    counted = grades.grades_for(reader, quiz, None, now)
+    yield [*_WHO, "score", "max_score", "percent", "attempts", "finished_at"]
+    for pk, *who in learners.values_list("pk", "external_id", "name", "email"):
+        if grade := counted.get(pk):
+            percent = round(100 * grade.score / grade.max_score, 2) if grade.max_score else None
+            finished_at = grade.finished_at and grade.finished_at.astimezone(quiz.course.zone)
+            yield [*who, grade.score, grade.max_score, percent, grade.attempts, finished_at]
+        else:
+            yield [*who, None, None, None, None, None]
+
+
+def course_grades(reader: User, course: Course, now: datetime) -> Rows:
+    quizzes = grades.graded_quizzes(course)
+    book = grades.gradebook_for(reader, quizzes, None, now)
+    yield [*_WHO, *(f"{quiz.title}{what}" for quiz in quizzes for what in ("", " (out of)"))]
+    for pk, *row in grades.class_list(course).values_list("pk", "external_id", "name", "email"):
+        for quiz in quizzes:
+            grade = book[quiz.pk].get(pk)
+            row += [grade.score, grade.max_score] if grade else [None, None]
+        yield row
+
+
+def answers(reader: User, quiz: Quiz, now: datetime) -> Rows:
+    """Every part of every finished attempt, with the answer as it was typed."""
+    attempts = regrades.finished_attempts(quiz)
+    columns = ["learner__external_id", "learner__name", "learner__email", "number"]
+    heads = {
+        pk: (head, learner_id, locale, scoring.read_marks(marks))
+        for pk, learner_id, locale, marks, *head in attempts.values_list(
+            "pk", "learner", "locale", "grade__marks_json", *columns
+        )
+    }
+    items = AttemptItem.objects.filter(attempt__in=attempts).order_by("attempt", "position")
+    shown = Variant.objects.filter(pk__in=items.values("variant")).values_list("pk", "document")
+    sheets = {pk: Variant.thaw(document).sheet for pk, document in shown}
+    withheld = grades.is_withheld_from(reader, quiz)
+    released = grades.grades_for(reader, quiz, None, now) if withheld else {}
+
+    yield [
+        *_WHO,
+        "attempt",
+        "question",
+        "part",
+        "answer",
+        "status",
+        "mistake",
+        "score",
+        "max_score",
+    ]
+    rows = items.values_list("attempt", "position", "template__slug", "variant", "answers")
+    for attempt_id, position, slug, variant_id, given in rows:
+        if attempt_id not in heads or variant_id not in sheets:
+            continue  # It finished while this was being read.
+        head, learner_id, locale, marks = heads[attempt_id]
+        for part in marks[position - 1].parts:
+            answer = history.in_words(sheets[variant_id], part.id, given.get(part.id), locale)
+            outcome: list[Cell] = [part.status, part.mistake, _points(part.earned)]
+            if withheld and learner_id not in released:
+                outcome = [None, None, None]
+            yield [*head, slug, part.id, answer, *outcome, _points(part.worth)]
+
+
+def _points(amount: float) -> Decimal:
+    return Decimal(amount).quantize(scoring.PLACES)

@@ -1,0 +1,59 @@
+"""A question's frequent wrong answers that no named mistake explains."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from assessments import questions
+from assessments.models.attempts import AttemptItem
+from assessments.models.bank import Variant
+from assessments.queries.analysis import QuestionAnalysis
+from assessments.rules import wrong_answers
+from assessments.rules.wrong_answers import Frequent, Pattern, WrongAnswer
+
+
+def unnamed(question: QuestionAnalysis) -> dict[str, list[Frequent]]:
+    """By part id."""
+    wrong = {
+        attempt_id: parts
+        for attempt_id, item in question.marks.items()
+        if (
+            parts := {
+                part.id
+                for part in item.parts
+                if part.status in ("wrong", "partial") and not part.mistake and part.type != "essay"
+            }
+        )
+    }
+    items = AttemptItem.objects.filter(attempt__in=wrong, template=question.template)
+    variants = Variant.contents({question.marks[pk].variant_id for pk in wrong})
+    answers: dict[str, list[WrongAnswer]] = defaultdict(list)
+    for attempt_id, given, locale in items.values_list("attempt", "answers", "attempt__locale"):
+        variant = variants[question.marks[attempt_id].variant_id]
+        for key in variant.key.parts:
+            if key.id in wrong[attempt_id] and (one := _describe(variant, key, given, locale)):
+                answers[key.id].append(one)
+    found = {part: wrong_answers.frequent(own) for part, own in answers.items()}
+    return {part: patterns for part, patterns in found.items() if patterns}
+
+
+def _describe(
+    variant: questions.Variant, key: Any, answers: dict[str, Any], locale: str
+) -> WrongAnswer | None:
+    # A part that was marked down by hand may be blank or unreadable.
+    reading = questions.read(variant.sheet, key.id, answers.get(key.id), locale)
+    if reading.error or reading.value is None:
+        return None
+    value = key.for_formulas(key.interpret(key, reading.value, locale)[0])
+    if key.type in ("number", "duration"):
+        right = float("inf" if key.answer == "never" else key.answer)
+        params = {name: size for name, size in variant.params.items() if type(size) in (int, float)}
+        patterns = list(wrong_answers.number_patterns(float(value), right, params))
+        return WrongAnswer(f"{reading.read_as}, where the key was {key.shown}", patterns)
+    if key.type == "text":
+        value = " ".join(value.casefold().split())
+    elif key.type == "multi_choice":
+        value = sorted(value)
+    written = json.dumps(value, ensure_ascii=False, sort_keys=True, default=float)
+    label = value if isinstance(value, str) else written
+    return WrongAnswer(reading.read_as, [Pattern(label, written)])
