@@ -6,17 +6,19 @@ from django import template
 from django.template import RequestContext
 from django.urls import NoReverseMatch, reverse
 
+from assessments.models.courses import Role
+
 register = template.Library()
 
-LEARNERS = frozenset({"learner"})
-INSTRUCTORS = frozenset({"instructor"})
-STAFF = INSTRUCTORS | {"assistant"}
+LEARNERS = frozenset({Role.LEARNER})
+INSTRUCTORS = frozenset({Role.INSTRUCTOR})
+STAFF = INSTRUCTORS | {Role.ASSISTANT}
 
 
 class Tab(NamedTuple):
     url_name: str
     label: str
-    roles: frozenset[str]
+    roles: frozenset[Role]
 
 
 COURSE_TABS = (
@@ -25,14 +27,15 @@ COURSE_TABS = (
     Tab("bank", "Questions", STAFF),
     Tab("gradebook", "Gradebook", STAFF),
     Tab("marking", "Marking", STAFF),
-    Tab("people", "People", INSTRUCTORS),
+    Tab("people", "People", STAFF),
     Tab("practice", "Practice", STAFF | LEARNERS),
     Tab("embeds", "Embeds", INSTRUCTORS),
     Tab("deliveries", "Deliveries", INSTRUCTORS),
     Tab("course-settings", "Settings", INSTRUCTORS),
 )
 QUIZ_TABS = (
-    Tab("quiz-edit", "Set-up", INSTRUCTORS),
+    Tab("quiz-edit", "Questions", INSTRUCTORS),
+    Tab("quiz-rules", "Rules", INSTRUCTORS),
     Tab("accommodations", "Accommodations", INSTRUCTORS),
     Tab("quiz", "Preview", STAFF),
     Tab("monitor", "Monitor", STAFF),

@@ -1,0 +1,66 @@
+"""What every page shares: its security headers, its course's time zone, and refusals."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from assessments.models.courses import Course
+from assessments.rules.errors import Refused, Throttled
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+# Who may frame a page, and where its forms may go, depend on the platform: LTI adds those.
+CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; img-src 'self' data: https:; object-src 'none'; base-uri 'none'"
+)
+_PATHS_TO_COURSE = {
+    "course_id": "pk",
+    "quiz_id": "quizzes",
+    "attempt_id": "quizzes__attempts",
+}
+_TITLES = {403: "This is not open to you", 429: "Too many tries"}
+
+
+def without_time_zone(view: View) -> View:
+    """Spares a busy view the query for its course's zone. It activates the zone if it needs it."""
+    view.without_time_zone = True  # type: ignore[attr-defined]
+    return view
+
+
+class PageMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith("/api/"):
+            return self.get_response(request)
+        try:
+            response = self.get_response(request)
+        finally:
+            timezone.deactivate()
+        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        # The back button must bring back neither an old answer nor the last user's grades.
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    def process_view(
+        self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
+    ) -> None:
+        if request.path_info.startswith("/api/") or hasattr(view, "without_time_zone"):
+            return
+        lookup = {path: kwargs[name] for name, path in _PATHS_TO_COURSE.items() if name in kwargs}
+        if lookup:
+            for zone in Course.objects.filter(**lookup).values_list("time_zone", flat=True):
+                timezone.activate(zone)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refused):
+            return None
+        context = {"title": _TITLES.get(error.status, "That was not done"), "detail": error.message}
+        response = render(request, "error.html", context, status=error.status)
+        if isinstance(error, Throttled):
+            response["Retry-After"] = error.retry_after
+        return response
