@@ -10,7 +10,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from assessments.models.jobs import Work
-from assessments.services import finishing, grading, jobs, outbox, publishing
+from assessments.services import finishing, grading, jobs, outbox, publishing, regrading
 from assessments.services.wakeups import wake
 
 
@@ -31,6 +31,7 @@ LANES = {
     Work.CLOSING: Lane(finishing.close_overdue, finishing.oldest_overdue),
     Work.DESIGNS: _jobs(Work.DESIGNS, grading.grade_designs),
     Work.POOLS: _jobs(Work.POOLS, publishing.build_pool),
+    Work.REGRADES: _jobs(Work.REGRADES, regrading.run_regrade),
     Work.SCORES: Lane(outbox.deliver, outbox.oldest_owed),
 }
 

@@ -1,6 +1,4 @@
 # Set SIMGRADE_DOMAIN, SECRET_KEY and POSTGRES_PASSWORD in deploy/.env. See docs/deployment.md.
-name: simgrade
-
 x-simgrade: &simgrade
   build: {context: .., dockerfile: deploy/Containerfile}
   restart: unless-stopped

@@ -45,6 +45,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "assessments.pages.middleware.PageMiddleware",
 ]
 ROOT_URLCONF = "assessments.site.urls"
 APPEND_SLASH = False
