@@ -39,8 +39,8 @@ class SheetPart(Frozen, frozen=True):
     inline: bool = False
     # Shown beside the field. A bare number is read in it.
     unit: str = ""
-    # Other units that may be typed, and how many of each make one of the key's.
-    units: dict[str, str] = {}
+    # The only other units that may be typed, and how many of each make one of the key's.
+    units: dict[str, str] | None = None
     unit_first: bool = False
     unit_required: bool = False
     # Things to choose or to put in order; in a match, the answers.

@@ -1,16 +1,31 @@
-"""The part types."""
+"""The part types. A new one is a module with a `Part` and a `PartKey`, named in the unions here."""
 
-from typing import Any
+from typing import get_args
 
-from assessments.questions.prose import Prose
-from assessments.questions.sheet import Frozen
+from assessments.questions.parts.base import PartKey
+from assessments.questions.parts.choice import Choice, ChoiceKey
+from assessments.questions.parts.design import Design, DesignKey
+from assessments.questions.parts.duration import Duration, DurationKey
+from assessments.questions.parts.essay import Essay, EssayKey
+from assessments.questions.parts.match import Match, MatchKey
+from assessments.questions.parts.multi_choice import MultiChoice, MultiChoiceKey
+from assessments.questions.parts.number import Number, NumberKey
+from assessments.questions.parts.order import Order, OrderKey
+from assessments.questions.parts.text import Text, TextKey
 
+AnyPart = Number | Duration | Choice | MultiChoice | Order | Match | Text | Essay | Design
+AnyKey = (
+    NumberKey
+    | DurationKey
+    | ChoiceKey
+    | MultiChoiceKey
+    | OrderKey
+    | MatchKey
+    | TextKey
+    | EssayKey
+    | DesignKey
+)
 
-class AnyKey(Frozen, frozen=True, kw_only=True):
-    id: str
-    points: int | float = 1
-    # The key as JSON, in the author's ids: a number, an option's id, a list or an object.
-    answer: Any = None
-    # The key in words, as Markdown.
-    shown: str = ""
-    hints: tuple[Prose, ...] = ()
+KEY_TYPES: dict[str, type[PartKey]] = {
+    str(key.__struct_config__.tag): key for key in get_args(AnyKey)
+}

@@ -1,0 +1,60 @@
+"""How many jobs a run can do at once, and what caps that."""
+
+from assessments.questions.numbers import Exact, divide
+from assessments.questions.simulation import Figures
+from assessments.questions.wording import duration, plural, thousands
+
+SECOND = 10**9
+
+
+def cap(run: Figures) -> str:
+    result = run.result
+    threads = result.scenario.consumers.concurrency
+    consumers = plural(result.slots // threads, "consumer")
+    if threads > 1:
+        consumers += f" × {threads} threads"
+    at_once = f"{plural(result.parallelism, 'job')} can run at once"
+    units = plural(result.unit_count, result.unit_kind)
+    match result.limited_by:
+        case "ordering_units" if result.unit_kind == "group":
+            why = (
+                f"a message group is worked on by one consumer at a time, and the jobs form {units}"
+            )
+        case "ordering_units":
+            why = f"a partition is read by one consumer, and the jobs are on {units}"
+        case "downstream":
+            why = "that is all the downstream service takes"
+        case "prefetch":
+            why = "the prefetch lets the consumers hold no more"
+        case _:
+            return f"With {consumers}, {at_once}."
+    return f"With {consumers}, only {at_once}: {why}."
+
+
+def job_time(run: Figures) -> Exact | None:
+    """The time that every job takes, if they all take the same."""
+    first, *others = (entry.job_time for entry in run.result.scenario.workload)
+    if isinstance(first, int) and all(other == first for other in others):
+        return in_seconds(first)
+    return None
+
+
+def resumed_at(run: Figures) -> Exact:
+    """When the last pause ends."""
+    pauses = run.result.scenario.events_of("pause")
+    return in_seconds(max((pause.at + pause.value for pause in pauses), default=0))
+
+
+def in_seconds(nanoseconds: int) -> Exact:
+    seconds = divide(nanoseconds, SECOND)
+    assert not isinstance(seconds, float)
+    return seconds
+
+
+def seconds(time: float | Exact) -> str:
+    return f"{thousands(time)} s"
+
+
+def both_ways(time: float | Exact) -> str:
+    """A time in seconds and, if it is long, in mixed units too."""
+    return f"{seconds(time)} ({duration(time)})" if time >= 60 else seconds(time)

@@ -1,0 +1,167 @@
+"""Markdown, with maths and a little HTML, turned into HTML that needs no inline style or script."""
+
+import re
+from functools import cache, lru_cache
+from html import escape, unescape
+from typing import TYPE_CHECKING
+
+import nh3
+
+from assessments.questions.sheet import gap_marker
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+MAX_FORMULA = 2000
+
+_MATH_TAGS = {
+    *("math", "menclose", "merror", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover"),
+    *("mpadded", "mphantom", "mprescripts", "mroot", "mrow", "ms", "mspace", "msqrt", "mstyle"),
+    *("msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover"),
+}
+_MATH_ATTRIBUTES = {
+    *("accent", "columnalign", "depth", "display", "displaystyle", "fence", "form", "height"),
+    *("largeop", "linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits"),
+    *("notation", "rspace", "scriptlevel", "separator", "stretchy", "width"),
+}
+TAGS = (nh3.ALLOWED_TAGS | _MATH_TAGS | {"tfoot"}) - {"area", "map", "nav", "header", "footer"}
+_ATTRIBUTES = {
+    "*": {"lang", "dir", "title"},
+    "a": {"href"},
+    "img": {"src", "alt", "width", "height"},
+    "ol": {"start", "type"},
+    "span": {"data-part"},
+    "td": {"colspan", "rowspan", "align"},
+    "th": {"colspan", "rowspan", "align", "scope"},
+    **dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
+}
+_IMAGE_SOURCE = re.compile(r"/images/[0-9a-f]{64}|https?://.+|data:image/(png|jpeg|gif|webp);.+")
+
+_SPECIAL = re.compile(
+    r"""
+      ^[ >]{0,20}(?P<fence>`{3,20}|~{3,20})[^\n`]*+\n.*?(?:^[ >]{0,20}(?P=fence)|\Z)
+    | (?<!`)(?P<ticks>`{1,4})(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)
+    | (?P<dollar>\\\$)
+    | \\[^<]
+    | \$\$(?P<displayed>(?:[^$\\]|\\.)++)\$\$
+    | \$(?![\s$])(?P<inline>(?:[^$\\\n]|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)
+    | <(?:https?://|mailto:)[^\s<>]*+>
+    | (?P<hidden><!--.*?(?:-->|\Z)|<(?P<code>script|style)(?=[\s/>]).*?(?:</(?P=code)\s*>|\Z))
+    | (?P<less>\\<)
+    | <(?P<closing>/?)(?P<tag>[a-z][a-z0-9]*+)(?P<attributes>[\s/][^<>]*+)?>
+    | (?P<stray><)(?=[a-z/!?])
+    """,
+    re.VERBOSE | re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+_ATTRIBUTE = re.compile(r"""([\w-]++)\s*=\s*("[^"]*"|'[^']*'|[^\s"']+)|[\w-]+""")
+_SCRIPT_LINK = re.compile(r"\]\(\s*(javascript|vbscript):", re.IGNORECASE)
+_GAP = re.compile(r"(?<!\\)\[\[([\w.-]+)\]\]")
+_HELD = re.compile("\ue000([0-9]+)\ue001")
+# One line in which Markdown would find nothing to do.
+_PLAIN = re.compile(r"""(?!\d{1,9}[.)](?: |$))[^\W_](?:[^\W_]|[ ,.;:?!%/()'"=×÷−+-])*(?<! )""")
+_TAG = re.compile(r"""<(?:[^>"]|"[^"]*")*+>""")
+
+
+def defused(markdown: str) -> str:
+    """The Markdown without scripts or handlers, and with unknown tags made text.
+
+    This is for clients that render the Markdown themselves. Pages rely on `to_html` alone.
+    """
+    markdown = _SCRIPT_LINK.sub("](#", markdown)
+    return _SPECIAL.sub(_defuse, markdown) if "<" in markdown else markdown
+
+
+def _defuse(found: re.Match[str]) -> str:
+    if found["hidden"]:
+        return ""
+    if found["displayed"] or found["inline"]:
+        return re.sub(r"<(?=[a-zA-Z/!?])", "< ", found[0])
+    if found["stray"] or found["less"]:
+        return "&lt;"
+    if not (tag := (found["tag"] or "").lower()):
+        return found[0]
+    if tag not in TAGS:
+        return escape(found[0], quote=False)
+    allowed = _ATTRIBUTES.get(tag, set()) | _ATTRIBUTES["*"]
+    kept = [
+        f" {name}={value}"
+        for name, value in _ATTRIBUTE.findall(found["attributes"] or "")
+        if name.lower() in allowed and "script:" not in re.sub(r"\s", "", unescape(value)).lower()
+    ]
+    return f"<{found['closing']}{tag}{''.join(kept)}>"
+
+
+def to_html(markdown: str, gaps: frozenset[str] = frozenset()) -> str:
+    """Safe HTML, in which `[[id]]` has become the marker of each part named in `gaps`."""
+    if _PLAIN.fullmatch(markdown):
+        return f"<p>{markdown}</p>"
+    held: list[str] = []
+
+    def hold(html: str) -> str:
+        held.append(html)
+        return f"\ue000{len(held) - 1}\ue001"
+
+    def hold_gap(found: re.Match[str]) -> str:
+        return hold(gap_marker(found[1])) if found[1] in gaps else found[0]
+
+    def hold_maths(found: re.Match[str]) -> str:
+        if latex := found["displayed"] or found["inline"]:
+            return hold(_mathml(latex, "block" if found["displayed"] else "inline"))
+        return "&#36;" if found["dollar"] else found[0]
+
+    markdown = _GAP.sub(hold_gap, markdown.replace("\ue000", ""))
+    if "$" in markdown:
+        markdown = _SPECIAL.sub(hold_maths, markdown)
+    html = _HELD.sub(
+        lambda found: "".join(held[int(found[1][:9]) :][:1]), _parser().render(markdown)
+    )
+    return _cleaner().clean(html.replace(' style="text-align:', ' align="')).strip()
+
+
+def unwrapped(html: str) -> str:
+    """A lone paragraph without its tags, so that it can stand in a label."""
+    if html.startswith("<p>") and html.endswith("</p>") and html.count("</p>") == 1:
+        return html[3:-4]
+    return html
+
+
+def visible_text(html: str) -> str:
+    return " ".join(unescape(_TAG.sub("", html)).split())
+
+
+@lru_cache(maxsize=1024)
+def _mathml(latex: str, display: str) -> str:
+    from latex2mathml.converter import convert
+
+    # A macro could expand without limit.
+    if len(latex) <= MAX_FORMULA and not re.search(r"\\(def|(re)?new|Declare)(?!line)", latex):
+        try:
+            return convert(unescape(latex).replace("<", r"\lt "), display=display)
+        except Exception:  # The converter's errors have no common class.
+            pass
+    return f"<math><merror><mtext>{escape(latex)}</mtext></merror></math>"
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    return nh3.Cleaner(
+        tags=TAGS,
+        attributes=_ATTRIBUTES,
+        attribute_filter=_allowed_value,
+        url_schemes={"http", "https", "mailto", "data"},
+    )
+
+
+def _allowed_value(tag: str, attribute: str, value: str) -> str | None:
+    if attribute == "src":
+        return value if _IMAGE_SOURCE.fullmatch(value) else None
+    if attribute == "href":
+        return value if re.match(r"https?://|mailto:|[/#]", value, re.IGNORECASE) else None
+    return value

@@ -1,0 +1,67 @@
+"""The mistakes that learners make on any simulated question."""
+
+from collections.abc import Iterator
+
+from assessments.questions.capacity import cap, resumed_at
+from assessments.questions.catching_up import backlog
+from assessments.questions.draw import Draw
+from assessments.questions.expression import Expression
+from assessments.questions.numbers import Number, divide
+from assessments.questions.simulation import Figures
+from assessments.questions.wording import plural, thousands
+
+# A name, the answer that the mistake gives, and feedback.
+Misconception = tuple[str, Number, str]
+
+_COUNTS_OF_JOBS_AT_ONCE = ("peak_concurrency", "parallelism")
+
+
+def of_formula(formula: Expression | None, draw: Draw) -> Iterator[Misconception]:
+    """Those that apply where a key is one figure of a run."""
+    if not (formula and formula.path and (run := draw.run_at(formula.path))):
+        return
+    figure = formula.path[-1]
+    if figure in ("drain_time", "catch_up_time") and run.result.arrival_rate:
+        yield from _of_a_stream(run, figure)
+    elif figure == "drain_time":
+        yield from _of_a_backlog(run)
+    elif figure in _COUNTS_OF_JOBS_AT_ONCE and run.result.parallelism < run.result.slots:
+        yield "ignored-cap", run.result.slots, _capped(run)
+    elif figure == "busy_consumers" and run.result.limited_by == "ordering_units":
+        yield "ignored-cap", len(run.result.jobs_per_consumer), _capped(run)
+
+
+def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
+    work, result = run.read("total_work"), run.result
+    if not (work and result.parallelism):
+        return
+    if result.parallelism < result.slots:
+        yield "ignored-cap", divide(work, result.slots), _capped(run)
+    if result.unit_kind != "queue":
+        yield (
+            "average-not-busiest",
+            divide(work, result.parallelism),
+            "This shares the work out evenly, but the work does not split evenly here. The "
+            "busiest share sets the finish, not the average one.",
+        )
+
+
+def _of_a_stream(run: Figures, figure: str) -> Iterator[Misconception]:
+    waiting = backlog(run)
+    service, arrivals = run.read("service_rate"), run.read("arrival_rate")
+    if not (waiting and service):
+        return
+    start = resumed_at(run) if figure == "drain_time" else 0
+    yield (
+        "ignored-arrivals",
+        start + divide(waiting, service),
+        f"This clears the {plural(waiting, 'waiting job')} as if no more came. Another "
+        f"{thousands(arrivals)} arrive each second, so only spare capacity shrinks the backlog.",
+    )
+    uncapped = divide(service * run.result.slots, run.result.parallelism)
+    if figure == "catch_up_time" and uncapped > max(service, arrivals):
+        yield "ignored-cap", divide(waiting, uncapped - arrivals), _capped(run)
+
+
+def _capped(run: Figures) -> str:
+    return f"This has room for {plural(run.result.slots, 'job')} at once. {cap(run)}"

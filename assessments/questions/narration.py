@@ -1,0 +1,142 @@
+"""Runs, goals and settings in words."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Sequence
+from html import escape
+from typing import Any
+
+from assessments.questions.arithmetic import is_number
+from assessments.questions.expression import Expression, Scope
+from assessments.questions.numbers import NEVER
+from assessments.questions.prose import NOTHING, Prose
+from assessments.questions.simulation import Figures
+from assessments.questions.wording import duration, listing, plural, text_of, thousands
+
+_TIMES = re.compile(r"_time$|latency|wait|^duration$|_work$")
+_SIGNS = {
+    ast.LtE: "at most",
+    ast.Lt: "under",
+    ast.GtE: "at least",
+    ast.Gt: "over",
+    ast.Eq: "exactly",
+    ast.NotEq: "other than",
+}
+_PHRASES: dict[str, Callable[[Any], str]] = {
+    "drain_time": lambda time: (
+        "the work never finished" if time == NEVER else f"the last job ended at {duration(time)}"
+    ),
+    "catch_up_time": lambda time: (
+        "the consumers never caught up" if time == NEVER else f"catching up took {duration(time)}"
+    ),
+    "order_guaranteed": lambda kept: f"order was {'' if kept else 'not '}guaranteed",
+    "out_of_order": lambda count: f"{plural(count, 'job')} ran out of order",
+    "completed": lambda count: f"{plural(count, 'job')} succeeded",
+    "dead_lettered": lambda count: f"{plural(count, 'job')} went to the dead-letter queue",
+    "redelivered": lambda count: f"{plural(count, 'delivery')} came a second time or more",
+    "busy_consumers": lambda count: f"{plural(count, 'consumer')} had work",
+    "idle_consumers": lambda count: f"{plural(count, 'consumer')} sat idle",
+    "peak_concurrency": lambda count: f"at most {plural(count, 'job')} ran at once",
+    "peak_lag": lambda count: f"the lag peaked at {plural(count, 'job')}",
+}
+_NOUNS = {
+    "catch_up_time": "catch-up time",
+    "out_of_order": "count of jobs out of order",
+    "consumers.count": "consumers",
+    "downstream.limit": "downstream limit",
+    "broker.type": "broker",
+}
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def noun(figure: str) -> str:
+    return _NOUNS.get(figure) or figure.rpartition(".")[2].replace("_", " ")
+
+
+def setting(path: str) -> str:
+    return capitalized(noun(path))
+
+
+def amount(figure: str, value: Any) -> str:
+    if not is_number(value) or isinstance(value, bool):
+        return text_of(value)
+    return duration(value) if _TIMES.search(figure) else thousands(value)
+
+
+def outcome(sim: Figures, judged_by: Iterable[Expression]) -> str:
+    """What happened in a run, in terms of the figures that some expressions read."""
+    paths = (path for expression in judged_by for path in sorted(expression.paths))
+    names = [path[1] for path in paths if path[0] == "sim" and len(path) == 2]
+    if not any(_TIMES.search(name) for name in names) and not sim.result.unfinished:
+        names.insert(0, "drain_time")
+    if "order_guaranteed" in names and not sim.read("order_guaranteed"):
+        names += ["out_of_order"] * bool(sim.read("out_of_order"))
+    phrases = [phrase(name, sim.read(name)) for name in dict.fromkeys(names)]
+    return listing(tuple(filter(None, phrases))) or phrase("peak_lag", sim.read("peak_lag"))
+
+
+def phrase(figure: str, value: Any) -> str:
+    if figure in _PHRASES:
+        return _PHRASES[figure](value)
+    if is_number(value) or isinstance(value, str):
+        return f"the {noun(figure)} came to {amount(figure, value)}"
+    return ""
+
+
+def goal(test: Expression, scope: Scope) -> str:
+    """A goal that its author left without words."""
+    match test.tree:
+        case ast.Attribute(ast.Name("sim"), "order_guaranteed"):
+            return "order is guaranteed"
+        case ast.Compare(ast.Attribute(ast.Name("sim"), figure), [sign], [right]):
+            limit = Expression(ast.unparse(right), test.field)
+            if type(sign) in _SIGNS and not limit.names & {"sim", "design"}:
+                value = limit.read(scope, lambda value: amount(figure, value))
+                return f"{noun(figure)} is {_SIGNS[type(sign)]} {value}"
+    return re.sub(r"\b(sim|design)\.", "", test.source).replace("<=", "≤").replace(">=", "≥")
+
+
+def superlative(aim: Expression, *, lowest: bool) -> str:
+    name = noun(aim.path[-1]) if aim.path else f"value of {aim.source.replace('sim.', '')}"
+    return f"has the {'lowest' if lowest else 'highest'} {name}"
+
+
+def about(label: Prose, words: str) -> Prose:
+    """A sentence whose subject is an option."""
+    return Prose(f"“{label.markdown}” {words}", f"<p>“{label.html}” {escape(words)}</p>")
+
+
+def cell(text: str) -> Prose:
+    return Prose(text, escape(text, quote=False))
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Prose]]) -> Prose:
+    head = [cell(heading) for heading in headings]
+    body = list(rows)
+    lines = [
+        " | ".join(one.markdown.replace("|", "\\|").replace("\n", " ") for one in row)
+        for row in (head, [cell("---")] * len(head), *body)
+    ]
+    head_html = "".join(f"<th>{one.html}</th>" for one in head)
+    body_html = "".join(
+        "<tr>" + "".join(f"<td>{one.html}</td>" for one in row) + "</tr>" for row in body
+    )
+    return Prose(
+        "\n".join(f"| {line} |" for line in lines),
+        f"<table><thead><tr>{head_html}</tr></thead><tbody>{body_html}</tbody></table>",
+    )
+
+
+def numbered(steps: Sequence[Prose]) -> Prose:
+    """Steps as a numbered list. A lone one needs no number."""
+    steps = [step for step in steps if step]
+    if len(steps) < 2:
+        return steps[0] if steps else NOTHING
+    lines = (
+        f"{number}. " + re.sub(r"\n(?=.)", "\n    ", step.markdown)
+        for number, step in enumerate(steps, start=1)
+    )
+    return Prose("\n".join(lines), f"<ol>{''.join(f'<li>{step.html}</li>' for step in steps)}</ol>")

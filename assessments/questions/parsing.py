@@ -1,0 +1,64 @@
+"""From the text of a question file to a `Question`."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import simulator
+from assessments.questions.drawing import draw_values, seeded
+from assessments.questions.errors import InvalidQuestion, UnfitVariant
+from assessments.questions.expression import Expression
+from assessments.questions.images import read_images
+from assessments.questions.question import Question
+from assessments.questions.simulation import no_such_figure
+from assessments.questions.spec import Reader
+from assessments.questions.yamlfile import line_of, load_yaml
+
+
+def parse(source: str) -> Question:
+    """Raises `InvalidQuestion`, with the line and the field, for a file that is not well formed.
+
+    Faults that depend on the values drawn are left to `build` and `check`.
+    """
+    data = load_yaml(source)
+    if not isinstance(data, dict):
+        raise InvalidQuestion("A question file holds fields such as id, text and parts.", line=1)
+    try:
+        images, links = read_images(data.pop("images", None) or {})
+        reader = Reader(links)
+        question: Question = reader.read(Question, data)
+        question.images.update(images)
+        question.check_names(reader.expressions)
+        _check_simulation(question, reader)
+    except InvalidQuestion as error:
+        line = line_of(source, error.field)
+        raise InvalidQuestion(error.cause, field=error.field, line=line) from None
+    return question
+
+
+def _check_simulation(question: Question, reader: Reader) -> None:
+    if not question.scenario:
+        if reader.changes:
+            raise InvalidQuestion("There is no scenario to change.", field=reader.changes[0])
+        return
+    _check_figures(question, reader.expressions)
+    with suppress(UnfitVariant):
+        draw = draw_values(question, seeded(0, 0), {})
+        assert draw.base is not None
+        try:
+            simulator.Scenario.parse(draw.base.scenario)
+        except simulator.InvalidScenario as error:
+            field = f"scenario.{error.field}".rstrip(".")
+            # Options may supply what the scenario lacks, and other draws may have other values.
+            if error.cause.startswith("unknown field") or not (
+                question.scenario.expressions or reader.changes
+            ):
+                raise InvalidQuestion(error.cause, field=field) from None
+
+
+def _check_figures(question: Question, expressions: Iterable[Expression]) -> None:
+    for expression in expressions:
+        for name, *rest in sorted(expression.paths):
+            figure = rest[1:2] if name == "runs" else rest[:1]
+            of_a_run = name in ("sim", "base", "runs") and name not in question.names
+            if of_a_run and figure and figure[0] not in simulator.FIGURES:
+                raise InvalidQuestion(no_such_figure(figure[0]), field=expression.field)

@@ -1,0 +1,138 @@
+"""One option of several."""
+
+from typing import Any
+
+from assessments.questions import narration, working
+from assessments.questions.draw import Draw
+from assessments.questions.errors import Problem, Unreadable, unfit
+from assessments.questions.expression import Expression
+from assessments.questions.numbers import restored
+from assessments.questions.params import finite
+from assessments.questions.parts.base import Built, Mark, Marking
+from assessments.questions.parts.options import (
+    Goal,
+    KeyOption,
+    OptionsKey,
+    Trial,
+    WithOptions,
+    compared,
+    find,
+    on_show,
+    words,
+)
+from assessments.questions.prose import Prose
+from assessments.questions.value import Value
+
+
+class ChoiceKey(OptionsKey, frozen=True, kw_only=True, tag="choice"):
+    @property
+    def chosen(self) -> list[KeyOption]:
+        return [one for one in self.options if one.credit == "1" or one.id in self.also_right]
+
+    @property
+    def response(self) -> str:
+        return self.right[0]
+
+    @property
+    def spelled_out(self) -> list[str]:
+        return [self.shown]
+
+    @property
+    def answer(self) -> str:
+        return self.chosen[0].name
+
+    @property
+    def shown(self) -> str:
+        return self.chosen[0].text
+
+    @property
+    def shown_html(self) -> str:
+        return self.chosen[0].html
+
+    @staticmethod
+    def interpret(form: Any, value: Any, locale: str) -> tuple[Any, str]:
+        if isinstance(value, list | tuple):
+            if len(value) > 1:
+                raise Unreadable("Choose one option only.")
+            (value,) = value
+        option = find(form.options, value)
+        return option.id, words(option)
+
+    def mark(self, meaning: Any, marking: Marking) -> Mark:
+        option = next(option for option in self.options if option.id == meaning)
+        return Mark(finite(restored(option.credit)), option.feedback, option.mistake)
+
+
+class Choosing(WithOptions, kw_only=True):
+    """The ways to say which options are right that choice and multi_choice share."""
+
+    answer: Value | None = None
+    goals: tuple[Goal, ...] = ()
+    shuffle: bool = True
+
+    def credit_the_answer(self, trials: list[Trial], draw: Draw) -> None:
+        if not self.answer:
+            return
+        given = self.answer(draw.scope)
+        try:
+            for name in given if isinstance(given, tuple) else [given]:
+                self.named(trials, name).credit = 1
+        except ValueError as error:
+            raise unfit("no-right-option", f"{self.answer.field}: {error}") from None
+
+
+class Choice(Choosing, kw_only=True, tag="choice"):
+    minimize: Expression | None = None
+    maximize: Expression | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.minimize and self.maximize:
+            raise ValueError("Give minimize or maximize, not both.")
+        if self.answer and self._judged:
+            raise ValueError("Give an answer, or goals and an aim, but not both.")
+
+    @property
+    def _judged(self) -> bool:
+        return bool(self.goals or self.minimize or self.maximize)
+
+    def build(self, draw: Draw) -> Built:
+        trials = self.trials(draw, self.goals, self.minimize, self.maximize)
+        self.credit_the_answer(trials, draw)
+        if self._judged:
+            _credit_the_best(trials)
+        right = [trial for trial in trials if trial.credit == 1]
+        if not right:
+            cause = "meets the goals" if self._judged else "has full credit"
+            raise unfit("no-right-option", f"Part {self.id}: no option {cause}.")
+        computed = any(one.spec.credit and not one.spec.credit.constant for one in right)
+        if len(right) > 1 and (self._judged or computed):
+            names = " and ".join(trial.spec.id or trial.label.markdown for trial in right)
+            draw.problems.append(Problem("tie", f"Part {self.id}: {names} tie for the key."))
+        if right[0].happened:
+            draw.winner = draw.winner or right[0].scope["sim"]
+        key = ChoiceKey(options=self.key_options(trials, draw), **self.in_key(draw))
+        sheet = self.on_sheet(
+            draw, options=on_show(key.options, shuffle=self.shuffle), shuffle=self.shuffle
+        )
+        return Built(sheet, key, key.answer, lambda: self._steps(trials, right[0], draw))
+
+    def _steps(self, trials: list[Trial], best: Trial, draw: Draw) -> list[Prose]:
+        aim = self.minimize or self.maximize
+        reasons = []
+        if self.goals:
+            goals = "; ".join(goal.wording(best.scope) for goal in self.goals)
+            reasons.append(f"meets what was asked ({goals})")
+        if aim:
+            reasons.append(narration.superlative(aim, lowest=bool(self.minimize)))
+        reason = " and, of those that do, ".join(reasons) or "is right"
+        steps = compared(trials, narration.about(best.label, f"{reason}."))
+        return [*steps, *working.of_aim(aim, best.scope)] if steps else []
+
+
+def _credit_the_best(trials: list[Trial]) -> None:
+    eligible = [trial for trial in trials if not trial.missed]
+    best = min((trial.cost for trial in eligible), default=None)
+    for trial in eligible:
+        if trial.cost == best:
+            trial.credit = 1

@@ -1,0 +1,79 @@
+"""A length of time. The key is in seconds, and may be `never`."""
+
+from fractions import Fraction
+from typing import Any
+
+from assessments.questions.arithmetic import number
+from assessments.questions.draw import Draw
+from assessments.questions.numbers import NEVER, Number, in_full, number_text, restored
+from assessments.questions.parts.base import Mark, Marking
+from assessments.questions.parts.quantity import Quantity, QuantityKey, in_locale
+from assessments.questions.prose import sentence
+from assessments.questions.sheet import SheetPart
+from assessments.questions.typed import json_number, typed_text
+from assessments.questions.units import SECONDS, duration_in_seconds
+
+_SLIPS = {
+    60: "60 times too short: check minutes against seconds",
+    Fraction(1, 60): "60 times too long: check minutes against seconds",
+    1000: "1,000 times too short: check milliseconds against seconds",
+    Fraction(1, 1000): "1,000 times too long: check milliseconds against seconds",
+}
+
+
+class DurationKey(QuantityKey, frozen=True, kw_only=True, tag="duration"):
+    unit: str = "s"
+    knows_slips: bool = False
+
+    @property
+    def response(self) -> str:
+        if self.typed == "never":
+            return self.typed
+        if self.unit != "s":
+            in_unit = Fraction(restored(self.typed)) / SECONDS[self.unit]
+            if (decimal := in_full(in_unit)) is not None and int(decimal.as_tuple()[2]) >= -2:
+                return f"{number_text(in_unit)} {self.unit}"
+        return f"{self.typed} s"
+
+    @staticmethod
+    def interpret(form: Any, value: Any, locale: str) -> tuple[Any, str]:
+        seconds: Number
+        if (amount := json_number(value)) is None:
+            seconds = duration_in_seconds(typed_text(value), form.unit, locale)
+        else:
+            seconds = amount * SECONDS[form.unit]
+        return seconds, "never" if seconds == NEVER else f"{in_locale(seconds, locale)} s"
+
+    def mark(self, meaning: Any, marking: Marking) -> Mark:
+        mark = self.marked(meaning, marking)
+        if self.knows_slips and not (mark.score or mark.mistake or mark.feedback):
+            band = self.band
+            for factor, advice in _SLIPS.items():
+                if band.holds(meaning * factor):
+                    return Mark(0, sentence(f"This is {advice}."), "unit-slip")
+        return mark
+
+
+class Duration(Quantity, kw_only=True, tag="duration"):
+    unit: str = "s"
+
+    def __post_init__(self) -> None:
+        if self.unit not in SECONDS:
+            raise ValueError("A duration's unit is one of time, such as ms, s, min or h.")
+        super().__post_init__()
+
+    def amount(self, value: Any) -> Number:
+        if not isinstance(value, str):
+            return number(value)
+        try:
+            return duration_in_seconds(typed_text(value), "s", "en")
+        except ValueError:
+            cause = f"{value[:40]!r} is not a duration. An expression starts with ="
+            raise ValueError(cause) from None
+
+    def assemble(self, draw: Draw, value: Number, **fields: Any) -> tuple[SheetPart, DurationKey]:
+        band = next(band for band in fields["bands"] if band.credit == "1")
+        key = DurationKey(
+            typed=band.typeable(value), unit=self.unit, knows_slips=bool(draw.base), **fields
+        )
+        return self.on_sheet(draw, unit=self.unit), key

@@ -1,0 +1,140 @@
+"""Stems, each to be given one of a set of answers."""
+
+from fractions import Fraction
+from typing import Any, Literal
+
+from assessments.questions.draw import Draw
+from assessments.questions.errors import Unreadable
+from assessments.questions.parts.base import Built, Mark, Marking, Part, PartKey, rendered
+from assessments.questions.parts.options import (
+    KeyOption,
+    find,
+    lasting_names,
+    note_duplicates,
+    on_show,
+    opaque_id,
+    words,
+)
+from assessments.questions.prose import joined
+from assessments.questions.sheet import Option
+from assessments.questions.spec import Spec
+from assessments.questions.template import Template
+
+Scoring = Literal["equal", "all_or_nothing"]
+
+
+class MatchKey(PartKey, frozen=True, kw_only=True, tag="match"):
+    stems: tuple[KeyOption, ...]
+    options: tuple[KeyOption, ...]
+    # Each stem's id, and the id of its answer.
+    pairs: dict[str, str]
+    scoring: Scoring = "equal"
+
+    @property
+    def response(self) -> dict[str, str]:
+        return self.pairs
+
+    @property
+    def spelled_out(self) -> dict[str, str]:
+        return {stem.text: option.text for stem, option in self._paired()}
+
+    @property
+    def answer(self) -> dict[str, str]:
+        return {stem.name: option.name for stem, option in self._paired()}
+
+    @property
+    def shown(self) -> str:
+        return "; ".join(f"{stem.text} → {option.text}" for stem, option in self._paired())
+
+    @property
+    def shown_html(self) -> str:
+        return "; ".join(f"{stem.html} → {option.html}" for stem, option in self._paired())
+
+    def _paired(self) -> list[tuple[KeyOption, KeyOption]]:
+        return [(stem, find(self.options, self.pairs[stem.id])) for stem in self.stems]
+
+    @staticmethod
+    def interpret(form: Any, value: Any, locale: str) -> tuple[Any, str]:
+        if not isinstance(value, dict) or len(value) > len(form.stems):
+            raise Unreadable("Give one answer for each thing to be matched.")
+        pairs: list[tuple[Option, Option]] = [
+            (find(form.stems, stem), find(form.options, answer))
+            for stem, answer in value.items()
+            if answer not in (None, "")
+        ]
+        meaning = {stem.id: option.id for stem, option in pairs}
+        if len(meaning) < len(pairs):
+            raise Unreadable("One thing is matched twice.")
+        return meaning or None, "; ".join(f"{words(stem)} → {words(one)}" for stem, one in pairs)
+
+    def mark(self, meaning: Any, marking: Marking) -> Mark:
+        wrong = [stem for stem in self.stems if meaning.get(stem.id) != self.pairs[stem.id]]
+        score = Fraction(len(self.stems) - len(wrong), len(self.stems))
+        feedback = joined(*(stem.labelled_feedback for stem in wrong))
+        return Mark(int(score) if self.scoring == "all_or_nothing" else score, feedback)
+
+    def for_formulas(self, meaning: Any) -> Any:
+        given = (stem for stem in self.stems if stem.id in meaning)
+        return {stem.name: find(self.options, meaning[stem.id]).name for stem in given}
+
+    def from_author(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {opaque_id(self.stems, stem): answer for stem, answer in value.items()}
+
+
+class Pair(Spec, kw_only=True):
+    id: str | None = None
+    stem: Template
+    answer: Template
+    feedback: Template | None = None
+
+
+class Match(Part, kw_only=True, tag="match"):
+    pairs: tuple[Pair, ...]
+    distractors: tuple[Template, ...] = ()
+    scoring: Scoring = "equal"
+    shuffle: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self._names():
+            raise ValueError("Give some pairs.")
+
+    def _names(self) -> list[str]:
+        return lasting_names((pair.id, pair.stem) for pair in self.pairs)
+
+    def build(self, draw: Draw) -> Built:
+        stems = tuple(map(self._stem, self._names(), self.pairs, [draw] * len(self.pairs)))
+        note_duplicates(stems, self.id, draw)
+        answers = [self._answer(pair.answer, draw) for pair in self.pairs]
+        offered = [*answers, *(self._answer(text, draw) for text in self.distractors)]
+        key = MatchKey(
+            stems=stems,
+            options=tuple({option.id: option for option in offered}.values()),
+            pairs={stem.id: answer.id for stem, answer in zip(stems, answers, strict=True)},
+            scoring=self.scoring,
+            **self.in_key(draw),
+        )
+        sheet = self.on_sheet(
+            draw,
+            stems=on_show(stems, shuffle=self.shuffle),
+            options=on_show(key.options, shuffle=True),
+            shuffle=self.shuffle,
+        )
+        return Built(sheet, key, key.answer)
+
+    def _stem(self, name: str, pair: Pair, draw: Draw) -> KeyOption:
+        label = pair.stem.label(draw.scope)
+        return KeyOption(
+            draw.opaque(self.id, "stem", name),
+            label.markdown,
+            label.html,
+            author_id=pair.id or "",
+            feedback=rendered(pair.feedback, draw),
+        )
+
+    def _answer(self, text: Template, draw: Draw) -> KeyOption:
+        """Answers that look alike get one id, which is how stems share an answer."""
+        label = text.label(draw.scope)
+        return KeyOption(draw.opaque(self.id, "answer", label.html), label.markdown, label.html)

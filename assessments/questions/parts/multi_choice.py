@@ -1,0 +1,84 @@
+"""Any number of options of several."""
+
+from fractions import Fraction
+from typing import Any, Literal
+
+from assessments.questions.draw import Draw
+from assessments.questions.errors import unfit
+from assessments.questions.numbers import Exact, restored
+from assessments.questions.params import finite
+from assessments.questions.parts.base import Built, Mark, Marking
+from assessments.questions.parts.choice import Choosing
+from assessments.questions.parts.options import (
+    KeyOption,
+    OptionsKey,
+    compared,
+    find_all,
+    on_show,
+    words,
+)
+from assessments.questions.prose import Prose, joined
+
+Scoring = Literal["right_minus_wrong", "weights", "all_or_nothing"]
+
+# Weights are written to a few decimals: three times 0.33333 is meant as the whole.
+_NEARLY_ALL = Fraction(9999, 10_000)
+
+
+class MultiChoiceKey(OptionsKey, frozen=True, kw_only=True, tag="multi_choice"):
+    scoring: Scoring = "right_minus_wrong"
+
+    @property
+    def chosen(self) -> list[KeyOption]:
+        return [option for option in self.options if restored(option.credit) > 0]
+
+    @staticmethod
+    def interpret(form: Any, value: Any, locale: str) -> tuple[Any, str]:
+        ticked = {option.id: option for option in find_all(form.options, value)}
+        return sorted(ticked), "; ".join(map(words, ticked.values()))
+
+    def mark(self, meaning: Any, marking: Marking) -> Mark:
+        ticked = [option for option in self.options if option.id in meaning]
+        mistake = next((option.mistake for option in ticked if option.mistake), None)
+        feedback = joined(*(option.labelled_feedback for option in ticked))
+        score = self._score(ticked)
+        return Mark(score, feedback, mistake if score < 1 else None)
+
+    def _score(self, ticked: list[KeyOption]) -> Exact:
+        credits = [finite(restored(option.credit)) for option in ticked]
+        if self.scoring == "weights":
+            total = sum(credits)
+            return 1 if total >= _NEARLY_ALL else max(total, 0)
+        net, right = sum(1 if credit > 0 else -1 for credit in credits), len(self.chosen)
+        if self.scoring == "all_or_nothing":
+            return int(net == right)
+        return Fraction(max(net, 0), right)
+
+
+class MultiChoice(Choosing, kw_only=True, tag="multi_choice"):
+    scoring: Scoring | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.answer and self.goals:
+            raise ValueError("Give an answer or goals, but not both.")
+
+    def build(self, draw: Draw) -> Built:
+        trials = self.trials(draw, self.goals)
+        self.credit_the_answer(trials, draw)
+        for trial in trials:
+            if self.goals and not trial.missed:
+                trial.credit = 1
+        if not any(trial.credit > 0 for trial in trials):
+            raise unfit("no-right-option", f"Part {self.id}: no option is right.")
+        weighted = any(trial.credit not in (0, 1) for trial in trials)
+        key = MultiChoiceKey(
+            options=self.key_options(trials, draw),
+            scoring=self.scoring or ("weights" if weighted else "right_minus_wrong"),
+            **self.in_key(draw),
+        )
+        sheet = self.on_sheet(
+            draw, options=on_show(key.options, shuffle=self.shuffle), shuffle=self.shuffle
+        )
+        verdict = Prose(f"Right: {key.shown}", f"<p>Right: {key.shown_html}</p>")
+        return Built(sheet, key, tuple(key.answer), lambda: compared(trials, verdict))

@@ -1,0 +1,160 @@
+"""A number, perhaps with a unit."""
+
+from decimal import Decimal
+from typing import Any, Literal
+
+from assessments.questions import numbers
+from assessments.questions.arithmetic import number
+from assessments.questions.draw import Draw
+from assessments.questions.errors import Unreadable
+from assessments.questions.numbers import NEVER, Exact, exact, restored, stored
+from assessments.questions.params import finite
+from assessments.questions.parts.base import Mark, Marking, share
+from assessments.questions.parts.quantity import Quantity, QuantityKey, in_locale, mark_of
+from assessments.questions.prose import joined, sentence
+from assessments.questions.sheet import SheetPart
+from assessments.questions.typed import json_number, typed_text
+from assessments.questions.units import listed_size, split_quantity, usual_size
+from assessments.questions.value import Value
+
+_UNIT_FAULT = sentence("The unit is missing or wrong.")
+
+
+class NumberKey(QuantityKey, frozen=True, kw_only=True, tag="number"):
+    units: dict[str, str] | None = None
+    unit_first: bool = False
+    # What a missing or wrong unit costs, where the learner must give one.
+    unit_penalty: str | None = None
+    penalty_of_full: bool = False
+
+    @property
+    def unit_required(self) -> bool:
+        return self.unit_penalty is not None
+
+    @property
+    def response(self) -> str:
+        return _with_unit(self.typed, self.unit, self)
+
+    @staticmethod
+    def interpret(form: Any, value: Any, locale: str) -> tuple[Any, str]:
+        """The meaning is the number as typed, and the worth of its unit if that is known."""
+        amount, unit = json_number(value), ""
+        if amount is None:
+            amount, unit = split_quantity(typed_text(value), _unit_names(form), locale)
+        size = _size(unit, form.unit, form.units) if unit else None
+        if form.unit_required and (size or not unit or _could_be_a_unit(unit)):
+            return (amount, size), _with_unit(in_locale(amount, locale), unit, form)
+        if unit and size is None:
+            raise Unreadable(_unknown_unit(unit, form))
+        converted = amount if size is None else amount * size
+        return (converted, 1), _with_unit(in_locale(converted, locale), form.unit, form)
+
+    def for_formulas(self, meaning: Any) -> Any:
+        amount, size = meaning
+        return amount if size in (None, 1) else amount * size
+
+    def mark(self, meaning: Any, marking: Marking) -> Mark:
+        if not self.unit_required:
+            return self.marked(meaning[0], marking)
+        amount, size = meaning
+        if size is None:
+            return self._penalized(self.marked(amount, marking))
+        converted = self.marked(amount * size, marking)
+        for band in self.bands:
+            if converted.score == 1 or band.holds(amount * size):
+                break
+            if band.holds(amount):
+                return self._penalized(mark_of(band))
+        return converted
+
+    def _penalized(self, mark: Mark) -> Mark:
+        if not mark.score or mark.score < 0:
+            return mark
+        penalty = finite(restored(self.unit_penalty or "0"))
+        lost = penalty if self.penalty_of_full else penalty * mark.score
+        return Mark(max(mark.score - lost, 0), joined(mark.feedback, _UNIT_FAULT), mark.mistake)
+
+
+def _unit_names(form: Any) -> list[str]:
+    return [name for name in (form.unit, *(form.units or ())) if name]
+
+
+def _size(typed: str, unit: str, units: dict[str, str] | None) -> Exact | None:
+    return usual_size(typed, unit) if units is None else listed_size(typed, unit, units)
+
+
+def _could_be_a_unit(text: str) -> bool:
+    return text[0] not in "+-*/^,.:;=" and not any(word[0].isdigit() for word in text.split())
+
+
+def _with_unit(amount: str, unit: str, form: Any) -> str:
+    if not unit:
+        return amount
+    if form.unit_first:
+        return f"{unit} {amount}" if unit[-1].isalnum() else f"{unit}{amount}"
+    return f"{amount}{unit}" if unit in ("%", "°") else f"{amount} {unit}"
+
+
+def _unknown_unit(typed: str, form: Any) -> str:
+    if not _could_be_a_unit(typed):
+        return "Type one number, and do any arithmetic first."
+    if not (names := _unit_names(form)):
+        return f"Type the number alone, without “{typed[:30]}”."
+    return f"“{typed[:30]}” is not a unit for this answer. Use {' or '.join(names)}."
+
+
+class Number(Quantity, kw_only=True, tag="number"):
+    units: dict[str, Decimal] | None = None
+    unit_first: bool = False
+    unit_penalty: Value | None = None
+    unit_penalty_of: Literal["earned", "full"] = "earned"
+
+    def __post_init__(self) -> None:
+        if any(per_unit <= 0 for per_unit in (self.units or {}).values()):
+            raise ValueError("Each of the units needs a multiplier above 0.")
+        if self.unit_penalty:
+            self.unit_penalty.expect(_penalty)
+            if not self.unit:
+                raise ValueError("A unit_penalty needs a unit.")
+        super().__post_init__()
+
+    @property
+    def _table(self) -> dict[str, str] | None:
+        if self.units is None:
+            return None
+        return {name: stored(exact(per_unit)) for name, per_unit in self.units.items()}
+
+    def amount(self, value: Any) -> numbers.Number:
+        if not isinstance(value, str):
+            if number(value) == NEVER:
+                raise ValueError("only a duration can be never")
+            return number(value)
+        amount, unit = split_quantity(typed_text(value), [], "en")
+        size = _size(unit, self.unit, self._table) if unit else 1
+        if size is None:
+            raise ValueError(f"{value[:40]!r} is not a number. An expression starts with =")
+        return amount * size
+
+    def assemble(
+        self, draw: Draw, value: numbers.Number, **fields: Any
+    ) -> tuple[SheetPart, NumberKey]:
+        notation = {"unit": self.unit, "units": self._table, "unit_first": self.unit_first}
+        band = next(band for band in fields["bands"] if band.credit == "1")
+        key = NumberKey(
+            typed=band.typeable(value),
+            unit_penalty=stored(self.unit_penalty(draw.scope)) if self.unit_penalty else None,
+            penalty_of_full=self.unit_penalty_of == "full",
+            **notation,
+            **fields,
+        )
+        if self.unit_penalty:
+            # The unit is part of the answer, so the sheet names none, and converts none.
+            names = dict.fromkeys(sorted(_unit_names(key)), "1") if self.unit_first else {}
+            notation |= {"unit": "", "units": names, "unit_required": True}
+        return self.on_sheet(draw, **notation), key
+
+
+def _penalty(value: Any) -> Exact:
+    if not 0 <= (penalty := share(value)) <= 1:
+        raise ValueError("a penalty is a fraction from 0 to 1")
+    return penalty

@@ -1,0 +1,302 @@
+"""What number and duration parts share: a key, further answers, mistakes and follow-through."""
+
+from fractions import Fraction
+from typing import Any
+
+from msgspec.structs import replace
+
+from assessments.questions import misconceptions, working
+from assessments.questions.arithmetic import is_number, number, whole
+from assessments.questions.draw import Draw
+from assessments.questions.errors import Problem, UnfitVariant, unfit
+from assessments.questions.expression import Expression, Scope
+from assessments.questions.numbers import NEVER, Number, number_text, plain, restored, stored
+from assessments.questions.params import finite
+from assessments.questions.parts.bands import EXACTLY, MAX_FIGURES, Band, Width
+from assessments.questions.parts.base import (
+    Built,
+    Mark,
+    Marking,
+    Part,
+    PartKey,
+    as_credit,
+    share,
+)
+from assessments.questions.prose import NOTHING, sentence
+from assessments.questions.simulation import Change
+from assessments.questions.spec import Id
+from assessments.questions.template import Template
+from assessments.questions.typed import separators
+from assessments.questions.value import Formula, Value
+
+ANY = "any"
+_FOLLOWS = sentence("This follows from your earlier answer, so it counts as right.")
+
+
+class QuantityKey(PartKey, frozen=True, kw_only=True):
+    kept_as_typed = True
+
+    # The key as a decimal that earns full marks.
+    typed: str
+    # Tried in order. The first that holds an answer decides.
+    bands: tuple[Band, ...]
+    unit: str = ""
+    follow: Formula | None = None
+    follow_width: Width = Width()
+
+    @property
+    def band(self) -> Band:
+        """The band that holds the key."""
+        return next(band for band in self.bands if band.credit == "1")
+
+    @property
+    def answer(self) -> Any:
+        return plain(restored(self.band.value or self.typed))
+
+    def marked(self, value: Number, marking: Marking) -> Mark:
+        band = next((band for band in self.bands if band.holds(value)), None)
+        if (band is None or band.credit != "1") and self._follows(value, marking):
+            return Mark(1, _FOLLOWS)
+        return mark_of(band)
+
+    def _follows(self, value: Number, marking: Marking) -> bool:
+        if not self.follow:
+            return False
+        try:
+            expected = self.follow(answers=marking.answers)
+        except UnfitVariant:  # An earlier answer is missing, or is one that divides by zero.
+            return False
+        return is_number(expected) and self.follow_width.around(number(expected)).holds(value)
+
+
+def mark_of(band: Band | None) -> Mark:
+    if band is None:
+        return Mark(0)
+    return Mark(finite(restored(band.credit)), band.feedback, band.mistake)
+
+
+def in_locale(value: Number, locale: str) -> str:
+    return number_text(value).replace(".", separators(locale)[0])
+
+
+class Accepted(Change, kw_only=True):
+    """An answer beside the key, and what it earns."""
+
+    shorthand = "answer"
+
+    id: Id | None = None
+    answer: Value | None = None
+    tolerance: Value | None = None
+    figures: Value | None = None
+    factor: Value | None = None
+    min: Value | None = None
+    max: Value | None = None
+    above: Value | None = None
+    below: Value | None = None
+    credit: Value | None = None
+    feedback: Template | None = None
+
+    @property
+    def bounds(self) -> list[Value]:
+        return [end for end in (self.min, self.max, self.above, self.below) if end]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.answer or self.bounds or self.changes):
+            raise ValueError("Give an answer, bounds such as min and max, or a change with set.")
+        if (self.min and self.above) or (self.max and self.below):
+            raise ValueError("Give min or above, and max or below, but not both of a pair.")
+        if self.credit:
+            self.credit.expect(as_credit)
+
+
+class NumberMistake(Accepted, kw_only=True):
+    id: Id
+
+
+class Quantity(Part, kw_only=True):
+    answer: Value | None = None
+    tolerance: Value | None = None
+    figures: Value | None = None
+    factor: Value | None = None
+    answers: tuple[Accepted, ...] = ()
+    mistakes: tuple[NumberMistake, ...] = ()
+    follow: Expression | None = None
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.answer or self.answers):
+            raise ValueError("Give an answer.")
+        self._expect_widths(self)
+        if self.answer:
+            self.answer.expect(self.amount)
+        for other in (*self.answers, *self.mistakes):
+            self._expect_widths(other)
+            for end in other.bounds:
+                end.expect(lambda value: finite(self.amount(value)))
+            if other.answer:
+                other.answer.expect(lambda value: ANY if value == ANY else self.amount(value))
+            elif not (other.bounds or self.answer):
+                raise ValueError("A change of the scenario needs the part's own answer.")
+
+    @property
+    def has_fixed_answer(self) -> bool:
+        answer = self.answer or self.answers[0].answer
+        return not answer or answer.constant
+
+    def amount(self, value: Any) -> Number:
+        """What an author wrote or computed, in the key's unit."""
+        raise NotImplementedError
+
+    def assemble(self, draw: Draw, value: Number, **fields: Any) -> tuple[Any, QuantityKey]:
+        """The sheet part and the key, given the fields of `QuantityKey` but for `typed`."""
+        raise NotImplementedError
+
+    def _expect_widths(self, owner: "Quantity | Accepted") -> None:
+        if sum(map(bool, (owner.tolerance, owner.figures, owner.factor))) > 1:
+            raise ValueError("Give only one of tolerance, figures and factor.")
+        for value, convert in [
+            (owner.tolerance, self._tolerance),
+            (owner.figures, _figures),
+            (owner.factor, _factor),
+        ]:
+            if value:
+                value.expect(convert)
+
+    def _tolerance(self, value: Any) -> Width:
+        relative = isinstance(value, str) and value.rstrip().endswith("%")
+        amount = share(value) if relative else finite(self.amount(value))
+        if amount < 0:
+            raise ValueError("a tolerance cannot be negative")
+        return Width("relative" if relative else "absolute", stored(amount))
+
+    def _width(self, scope: Scope, answer: Value | None, owner: Accepted | None = None) -> Width:
+        for source in (owner, self):
+            if source and (given := source.tolerance or source.figures or source.factor):
+                width: Width = given(scope)
+                return width
+        written_out = answer and answer.constant and is_number(value := answer(scope))
+        return EXACTLY if written_out and _ends(value) else Width()
+
+    def build(self, draw: Draw) -> Built:
+        value, bands = self._right_answers(draw)
+        key_band = next(band for band in bands if band.credit == "1")
+        bands += self._mistakes(draw, key_band)
+        bands += self._built_in_mistakes(draw, bands)
+        fields = {**self.in_key(draw), **self._following(draw, key_band), "bands": tuple(bands)}
+        sheet, key = self.assemble(draw, value, **fields)
+        formula = self.answer and self.answer.expression
+        return Built(sheet, key, value, lambda: working.of_formula(formula, key.shown, draw))
+
+    def _right_answers(self, draw: Draw) -> tuple[Number, list[Band]]:
+        found = [self._band(other, draw, credit=1) for other in self.answers]
+        if self.answer:
+            value = self.answer(draw.scope)
+            found.insert(0, (value, self._width(draw.scope, self.answer).around(value)))
+        for value, band in found:
+            if band.credit == "1":
+                return value, [band for _, band in found]
+        raise unfit("no-right-option", f"Part {self.id} has no answer with full credit.")
+
+    def _band(self, other: Accepted, draw: Draw, credit: int) -> tuple[Number, Band]:
+        scope = draw.after(other)
+        answer = other.answer or (None if other.bounds else self.answer)
+        value = answer(scope) if answer else ANY
+        if other.bounds:
+            value, band = _between(other, value, scope)
+        elif value == ANY:
+            value, band = 0, Band()
+        else:
+            band = self._width(scope, answer, other).around(value)
+        earned = other.credit(scope) if other.credit else credit
+        return value, replace(
+            band,
+            credit=stored(earned),
+            mistake=other.id if earned < 1 else None,
+            feedback=other.feedback.render(scope) if other.feedback else NOTHING,
+        )
+
+    def _mistakes(self, draw: Draw, key: Band) -> list[Band]:
+        bands = []
+        for mistake in self.mistakes:
+            value, band = self._band(mistake, draw, credit=0)
+            if band.value is None or not key.holds(restored(band.value)):
+                bands.append(band)
+            elif restored(band.credit) <= 0:
+                message = (
+                    f"Part {self.id}: the mistake {mistake.id} gives {number_text(value)}, which "
+                    "is within the key's tolerance and so earns full marks."
+                )
+                draw.problems.append(Problem("mistake-inside-tolerance", message))
+        return bands
+
+    def _built_in_mistakes(self, draw: Draw, taken: list[Band]) -> list[Band]:
+        formula = self.answer and self.answer.expression
+        bands: list[Band] = []
+        for name, value, feedback in misconceptions.of_formula(formula, draw):
+            others = (band for band in (*taken, *bands) if band.value)
+            if not any(band.mistake == name or band.holds(value) for band in others):
+                band = self._width(draw.scope, None).around(value)
+                bands.append(replace(band, credit="0", mistake=name, feedback=sentence(feedback)))
+        return bands
+
+    def _following(self, draw: Draw, key: Band) -> dict[str, Any]:
+        formula = self.follow or (self.answer and self.answer.expression)
+        if not formula or "answers" not in formula.names:
+            return {}
+        followed = formula.read(draw.scope, number)
+        if not key.holds(followed if followed == NEVER else finite(followed)):
+            message = f"Part {self.id}: from the right earlier answers, follow misses the key."
+            draw.problems.append(Problem("follow-misses-key", message))
+        return {
+            "follow": Formula.of(formula, draw.scope, later={"answers"}),
+            "follow_width": self._width(draw.scope, None),
+        }
+
+    def accepting(self, key: Any, written: str, draw: Draw) -> PartKey:
+        try:
+            value = self.amount(written)
+        except ValueError:
+            value = Expression(written.removeprefix("="), "answer").read(draw.scope, self.amount)
+        first = self.answers[0] if not self.answer else None
+        band = self._width(draw.scope, None, first).around(value)
+        # After the key, which stays the one shown, but before anything that earns less.
+        place = next((n for n, old in enumerate(key.bands) if old.credit != "1"), len(key.bands))
+        accepted: PartKey = replace(key, bands=(*key.bands[:place], band, *key.bands[place:]))
+        return accepted
+
+
+def _between(other: Accepted, value: Any, scope: Scope) -> tuple[Number, Band]:
+    low, high = (end and end(scope) for end in (other.min or other.above, other.max or other.below))
+    if low is not None and high is not None and low > high:
+        raise unfit("expression-failed", f"{other.bounds[0].field}: the bounds are reversed.")
+    if value == ANY:
+        if low is None:
+            value = high - bool(other.below)
+        else:
+            value = low + bool(other.above) if high is None else Fraction(low + high, 2)
+    return value, Band(
+        value=stored(value if value == NEVER else finite(value)),
+        low=None if low is None else stored(low),
+        high=None if high is None else stored(high),
+        low_open=bool(other.above),
+        high_open=bool(other.below),
+    )
+
+
+def _ends(value: Number) -> bool:
+    """Whether the decimals of a number come to an end."""
+    return value != NEVER and 10**400 % finite(value).denominator == 0
+
+
+def _figures(value: Any) -> Width:
+    if not 1 <= whole(value) <= MAX_FIGURES:
+        raise ValueError(f"figures runs from 1 to {MAX_FIGURES}")
+    return Width("figures", stored(whole(value)))
+
+
+def _factor(value: Any) -> Width:
+    if finite(value) < 1:
+        raise ValueError("a factor is 1 or more")
+    return Width("factor", stored(finite(value)))
