@@ -1,5 +1,6 @@
 """An attempt as its learner may see it. What is withheld is absent, so no page can leak it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -67,13 +68,19 @@ def shown_grade(attempt: Attempt, visibility: review.Visibility) -> Grade | None
     return attempt.grade if attempt.state == Attempt.State.GRADED and visibility.score else None
 
 
-def _items(attempt: Attempt, grade: Grade | None) -> list[ItemView]:
-    rows = (
-        AttemptItem.objects.filter(attempt=attempt.pk)
-        .order_by("position")
-        .values_list(
-            "position", "points", "answers", "revision", "flagged", "variant", "variant__document"
-        )
+def open_items(attempt: Attempt, positions: Collection[int] | None = None) -> list[ItemView]:
+    """Items as they are seen while being answered: all, or those at `positions`."""
+    return _items(attempt, None, positions)
+
+
+def _items(
+    attempt: Attempt, grade: Grade | None, positions: Collection[int] | None = None
+) -> list[ItemView]:
+    items = AttemptItem.objects.filter(attempt=attempt.pk)
+    if positions is not None:
+        items = items.filter(position__in=positions)
+    rows = items.order_by("position").values_list(
+        "position", "points", "answers", "revision", "flagged", "variant", "variant__document"
     )
     variants = {variant_id: Variant.thaw(document) for *_, variant_id, document in rows}
     results = _results(grade, variants) if grade else [None] * len(rows)

@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessments.api import reporting
+
+urlpatterns = [
+    path(
+        "attempts/<int:attempt_id>/items/<int:position>/reports",
+        reporting.ItemReports.as_view(),
+        name="api-item-reports",
+    ),
+]

@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessments.pages.learner import attempts, autosave, entering, plain_form, quizzes, reporting
+
+ATTEMPT = "attempts/<int:attempt_id>"
+
+urlpatterns = [
+    path("", entering.home, name="home"),
+    path("enter/<str:token>", entering.enter, name="enter"),
+    path("courses/<int:course_id>", quizzes.course, name="course"),
+    path("quizzes/<int:quiz_id>", quizzes.quiz, name="quiz"),
+    path(ATTEMPT, attempts.attempt, name="attempt"),
+    path(f"{ATTEMPT}/answers", plain_form.post_answers, name="attempt-answers"),
+    path(f"{ATTEMPT}/items/<int:position>", autosave.save, name="attempt-save"),
+    path(f"{ATTEMPT}/items/<int:position>/report", reporting.report, name="attempt-report"),
+    path(f"{ATTEMPT}/status", autosave.status, name="attempt-status"),
+    path(f"{ATTEMPT}/submit", attempts.submit, name="attempt-submit"),
+]

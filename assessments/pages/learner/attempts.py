@@ -1,0 +1,105 @@
+"""An attempt's pages: the exam, the overview before submitting, and the receipt with its review."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_http_methods
+
+from assessments.models.attempts import Attempt
+from assessments.models.courses import Membership, Role
+from assessments.pages.learner.exam_state import ExamItem, script_setup
+from assessments.pages.middleware import without_time_zone
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, review, sitting
+from assessments.services import finishing
+
+
+@without_time_zone
+@require_GET
+@login_required
+def attempt(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    now = timezone.now()
+    attempt, membership = _find(request, attempt_id, now)
+    view = review.attempt_view(attempt, now, for_staff=membership.is_staff)
+    items = [ExamItem(item, attempt.locale) for item in view.items]
+    if _is_sitting(attempt, membership):
+        return exam_page(request, attempt, membership, items, now)
+    context = page_context(attempt, membership) | {
+        "view": view,
+        "items": items,
+        "is_anothers": attempt.learner_id != membership.user_id,
+        "answered": sum(bool(item.answers) for item in view.items),
+        "asked": sum(bool(item.sheet.parts) for item in view.items),
+    }
+    return render(request, "learner/review.html", context)
+
+
+@without_time_zone
+@require_http_methods(["GET", "POST"])
+@login_required
+def submit(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    now = timezone.now()
+    if request.method == "POST":
+        access.attempt_for(request.user, attempt_id, Role.LEARNER)
+        finishing.submit_attempt(user=request.user, attempt_id=attempt_id, now=now)
+        return redirect("attempt", attempt_id)
+
+    attempt, membership = _find(request, attempt_id, now)
+    if not _is_sitting(attempt, membership):
+        return redirect("attempt", attempt_id)
+    items = [ExamItem(item, attempt.locale) for item in review.open_items(attempt)]
+    context = sitting_context(attempt, membership, [], now) | {
+        "items": items,
+        "unfinished": sum(item.needs_work for item in items),
+    }
+    return render(request, "learner/overview.html", context)
+
+
+def exam_page(
+    request: HttpRequest,
+    attempt: Attempt,
+    membership: Membership,
+    items: list[ExamItem],
+    now: datetime,
+    problems: Mapping[int, str] | None = None,
+) -> HttpResponse:
+    """`problems` says, by position, why what a plain form posted was not saved."""
+    problems = problems or {}
+    context = sitting_context(attempt, membership, items, now) | {
+        "items": [(item, problems.get(item.item.position, "")) for item in items],
+        "problems": problems,
+    }
+    return render(request, "learner/exam.html", context, status=409 if problems else 200)
+
+
+def page_context(attempt: Attempt, membership: Membership) -> dict[str, Any]:
+    timezone.activate(membership.course.zone)
+    return {
+        "course": membership.course,
+        "membership": membership,
+        "quiz": attempt.quiz,
+        "attempt": attempt,
+    }
+
+
+def sitting_context(
+    attempt: Attempt, membership: Membership, items: list[ExamItem], now: datetime
+) -> dict[str, Any]:
+    return page_context(attempt, membership) | {
+        "setup": script_setup(attempt, items, now),
+        "notices": sitting.notices_for(attempt),
+    }
+
+
+def _find(request: SignedInRequest, attempt_id: int, now: datetime) -> tuple[Attempt, Membership]:
+    attempt, membership = access.attempt_and_membership_for(request.user, attempt_id, Role.LEARNER)
+    return finishing.close_if_overdue(attempt=attempt, now=now), membership
+
+
+def _is_sitting(attempt: Attempt, membership: Membership) -> bool:
+    return attempt.is_open and attempt.learner_id == membership.user_id

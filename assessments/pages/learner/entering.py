@@ -1,0 +1,26 @@
+"""The way in, and the list of one's courses."""
+
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access
+from assessments.services import accounts
+
+
+@require_GET
+def enter(request: HttpRequest, token: str) -> HttpResponse:
+    link = accounts.follow_link(secret=token, now=timezone.now())
+    login(request, link.user)
+    return redirect(link.destination)
+
+
+@require_GET
+@login_required
+def home(request: SignedInRequest) -> HttpResponse:
+    memberships = access.memberships_of(request.user).order_by("-course__created_at")
+    return render(request, "learner/home.html", {"memberships": memberships})

@@ -1,0 +1,63 @@
+"""A learner's list of quizzes, and the page on which one is started."""
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import Max
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_http_methods
+
+from assessments.models.courses import Role
+from assessments.pages.middleware import without_time_zone
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, progress
+from assessments.rules.errors import Refused
+from assessments.services import starting
+
+
+@without_time_zone
+@require_GET
+@login_required
+def course(request: SignedInRequest, course_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id)
+    if membership.is_staff:
+        return redirect("quizzes", course_id)
+    timezone.activate(membership.course.zone)
+    context = {
+        "course": membership.course,
+        "membership": membership,
+        "quizzes": progress.course_progress(membership, timezone.now()),
+    }
+    return render(request, "learner/course.html", context)
+
+
+@without_time_zone
+@require_http_methods(["GET", "POST"])
+@login_required
+def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.LEARNER)
+    now = timezone.now()
+    refused = None
+    if request.method == "POST":
+        code = request.POST.get("access_code", "")
+        try:
+            attempt, _ = starting.start_attempt(
+                quiz=quiz, membership=membership, now=now, access_code=code
+            )
+        except Refused as error:
+            refused = error
+        else:
+            return redirect("attempt", attempt.pk)
+
+    timezone.activate(membership.course.zone)
+    slots = quiz.items.order_by().values("slot").annotate(given=Max("pick"), each=Max("points"))
+    context = {
+        "course": membership.course,
+        "membership": membership,
+        "quiz": quiz,
+        "progress": progress.quiz_progress(quiz, membership, now),
+        "question_count": sum(slot["given"] for slot in slots),
+        "max_score": sum(slot["given"] * slot["each"] for slot in slots),
+        "refused": refused,
+    }
+    return render(request, "learner/quiz.html", context, status=refused.status if refused else 200)

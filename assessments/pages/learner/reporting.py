@@ -1,0 +1,53 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from assessments.models.courses import Role
+from assessments.pages.learner.attempts import page_context, sitting_context
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, sitting
+from assessments.rules.errors import Refused
+from assessments.services import reporting
+
+
+class ReportForm(forms.Form):
+    text = forms.CharField(
+        label="What is wrong?",
+        help_text="The course’s staff will see this beside your own version of the question.",
+        widget=forms.Textarea({"rows": 5}),
+    )
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def report(request: SignedInRequest, attempt_id: int, position: int) -> HttpResponse:
+    now = timezone.now()
+    attempt, membership = access.attempt_and_membership_for(request.user, attempt_id, Role.LEARNER)
+    if attempt.learner_id != request.user.pk or position not in sitting.revisions_of(attempt):
+        raise Http404
+    back = f"{reverse('attempt', args=[attempt_id])}#question-{position}"
+
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        text = form.cleaned_data["text"]
+        try:
+            reporting.report_item(
+                user=request.user, attempt_id=attempt_id, position=position, text=text, now=now
+            )
+        except Refused as error:
+            form.add_error("text", error.message)
+        else:
+            messages.success(request, f"Thank you. Your report on question {position} was sent.")
+            return redirect("attempt", attempt_id)
+
+    if attempt.is_open:
+        context = sitting_context(attempt, membership, [], now) | {"layout": "learner/sitting.html"}
+    else:
+        context = page_context(attempt, membership) | {"layout": "layouts/quiz.html"}
+    context |= {"form": form, "position": position, "back": back}
+    return render(request, "learner/report.html", context)

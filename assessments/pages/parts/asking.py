@@ -1,0 +1,122 @@
+"""A question's parts as the templates in parts/ draw them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.utils.safestring import SafeString, mark_safe
+
+from assessments import questions
+from assessments.pages.parts.fields import named_parts, to_values
+from assessments.questions.markup import unwrapped, visible_text
+from assessments.questions.sheet import Control, Option, Sheet, SheetPart
+
+_WIDGETS = {"number": "typed", "duration": "typed", "text": "typed", "multi_choice": "choice"}
+
+
+@dataclass
+class Field:
+    """One part with its answer. `gap` numbers the parts that sit inside the text."""
+
+    name: str
+    part: SheetPart
+    answer: Any
+    reading: questions.Reading
+    gap: int | None
+
+    @cached_property
+    def values(self) -> list[str]:
+        return to_values(self.part, self.answer)
+
+    @property
+    def widget(self) -> str:
+        return _WIDGETS.get(self.part.type, self.part.type)
+
+    @property
+    def template(self) -> str:
+        return f"parts/{self.widget}.html"
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether it fits in a line of text. For a larger part, the text only points below."""
+        return self.part.inline and (self.widget == "typed" or self.part.type == "choice")
+
+    @property
+    def label(self) -> SafeString:
+        # Sheets hold only sanitized HTML.
+        return mark_safe(unwrapped(self.part.prompt_html) or self.plain_label)
+
+    @property
+    def plain_label(self) -> str:
+        prompt = visible_text(self.part.prompt_html)
+        return prompt or (f"Gap {self.gap}" if self.gap else "Your answer")
+
+    @property
+    def text(self) -> str:
+        return self.values[0] if self.values else ""
+
+    @property
+    def note(self) -> str:
+        """How the answer was read, where that may differ from what the learner meant."""
+        if self.reading.error:
+            return self.reading.error
+        if self.reading.read_as and self.part.type in ("number", "duration"):
+            return f"Read as {self.reading.read_as}"
+        return ""
+
+    @property
+    def summary(self) -> str:
+        """The answer in one line of plain text."""
+        if self.widget in ("typed", "essay"):
+            return self.text
+        return self.reading.read_as
+
+    @property
+    def ordered(self) -> list[Option]:
+        places = {value.partition(":")[2]: place for place, value in enumerate(self.values)}
+        return sorted(self.part.options, key=lambda option: places.get(option.id, len(places)))
+
+    @property
+    def menu(self) -> list[tuple[str, str]]:
+        """The options as a menu can show them, which is without markup."""
+        return [(each.id, visible_text(each.html) or each.text) for each in self.part.options]
+
+    @property
+    def has_rich_options(self) -> bool:
+        return any(tag in each.html for each in self.part.options for tag in ("<img", "<math"))
+
+    @property
+    def pairs(self) -> list[tuple[Option, Option | None]]:
+        options = {option.id: option for option in self.part.options}
+        values = self.values or [""] * len(self.part.stems)
+        chosen = (options.get(value.partition(":")[2]) for value in values)
+        return list(zip(self.part.stems, chosen, strict=True))
+
+    @property
+    def settings(self) -> list[tuple[Control, str]]:
+        values = self.values or [""] * len(self.part.controls)
+        return [
+            (control, value.partition(":")[2] if control.choices else value)
+            for control, value in zip(self.part.controls, values, strict=True)
+        ]
+
+
+def fields_of(sheet: Sheet, answers: Mapping[str, Any], prefix: str, locale: str) -> list[Field]:
+    fields = []
+    gaps = 0
+    for name, part in named_parts(sheet, prefix).items():
+        gaps += part.inline
+        answer = answers.get(part.id)
+        reading = questions.read(sheet, part.id, answer, locale)
+        fields.append(Field(name, part, answer, reading, gaps if part.inline else None))
+    return fields
+
+
+def story(sheet: Sheet, fields: list[Field], fill: Callable[[Field], str]) -> SafeString:
+    """The question's text, with what `fill` gives in each of its gaps."""
+    html = sheet.html
+    for field in fields:
+        if field.part.inline:
+            html = html.replace(field.part.marker, fill(field), 1)
+    return mark_safe(html)

@@ -1,0 +1,72 @@
+"""What is said of each answer in a review, whether of an attempt or of a try in practice."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from assessments import questions
+from assessments.queries.review import ItemResult
+
+_STATUSES = {
+    "right": ("Right", "good"),
+    "partial": ("Partly right", "warn"),
+    "wrong": ("Wrong", "bad"),
+    "unreadable": ("Could not be read", "bad"),
+    "blank": ("Not answered", ""),
+    "pending": ("Not marked yet", "info"),
+}
+_ADJUSTMENTS = {
+    "dropped": "Dropped for everyone",
+    "given": "Points given to everyone",
+    "kept": "Points kept from before a correction",
+    "override": "Marked by hand",
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Verdict:
+    status: str
+    earned: float
+    worth: float
+    feedback_html: str
+    key: Any  # None while it is kept back.
+    adjusted: str | None = None
+
+    @property
+    def label(self) -> str:
+        return _STATUSES[self.status][0]
+
+    @property
+    def tone(self) -> str:
+        return _STATUSES[self.status][1]
+
+    @property
+    def adjustment(self) -> str:
+        return _ADJUSTMENTS.get(self.adjusted or "", "")
+
+
+def verdicts_of_result(result: ItemResult) -> dict[str, Verdict]:
+    return {
+        part_id: Verdict(
+            status=part.mark.status,
+            earned=part.mark.earned,
+            worth=part.mark.worth,
+            feedback_html=part.remark.feedback_html,
+            key=part.key,
+            adjusted=part.mark.adjusted,
+        )
+        for part_id, part in result.parts.items()
+    }
+
+
+def verdicts_of_try(graded: questions.Graded, key: questions.Key | None) -> dict[str, Verdict]:
+    keys = {part.id: part for part in key.parts} if key else {}
+    return {
+        part.id: Verdict(
+            status=part.status,
+            earned=float(part.score) * part.points,
+            worth=part.points,
+            feedback_html=part.feedback_html,
+            key=keys.get(part.id),
+        )
+        for part in graded.parts
+    }

@@ -1,0 +1,86 @@
+"""Where one learner stands with a course's quizzes."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.db.models import Q
+
+from assessments.models.attempts import Attempt
+from assessments.models.courses import Membership
+from assessments.models.quizzes import Quiz
+from assessments.queries import terms
+from assessments.rules import review, scoring, timing
+from assessments.rules.errors import Conflict
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Progress:
+    quiz: Quiz
+    terms: timing.Terms
+    attempts: list[Attempt]
+    attempts_left: int | None
+    refusal: Conflict | None  # Why no new attempt can start.
+    time_allowed: timedelta | None  # To an attempt started now.
+    shows_scores: bool
+
+    @property
+    def open_attempt(self) -> Attempt | None:
+        return next((attempt for attempt in self.attempts if attempt.is_open), None)
+
+    @property
+    def is_cut_short(self) -> bool:
+        """The quiz closes before an attempt started now would have had its time."""
+        limit, allowed = self.terms.time_limit, self.time_allowed
+        return limit is not None and allowed is not None and allowed < limit
+
+    @property
+    def counted(self) -> tuple[Decimal, Decimal] | None:
+        """The score that counts and its maximum, if the learner may see them."""
+        grades = (each.grade for each in self.attempts if each.state == Attempt.State.GRADED)
+        scores = [(grade.score, grade.max_score) for grade in grades if grade]
+        return scoring.counted(self.quiz.counting, scores) if scores and self.shows_scores else None
+
+
+def course_progress(membership: Membership, now: datetime) -> list[Progress]:
+    sat = Attempt.objects.filter(learner=membership.user_id).values("quiz")
+    quizzes = membership.course.quizzes.filter(Q(is_live=True) | Q(pk__in=sat)).order_by("pk")
+    return _progress(list(quizzes), membership, now)
+
+
+def quiz_progress(quiz: Quiz, membership: Membership, now: datetime) -> Progress:
+    return _progress([quiz], membership, now)[0]
+
+
+def _progress(quizzes: Sequence[Quiz], membership: Membership, now: datetime) -> list[Progress]:
+    by_quiz = defaultdict(list)
+    attempts = Attempt.objects.filter(quiz__in=quizzes, learner=membership.user_id)
+    attempts = attempts.select_related("grade").defer("grade__marks_json", "grade__remarks_json")
+    for attempt in attempts.order_by("number"):
+        by_quiz[attempt.quiz_id].append(attempt)
+    return [_one(quiz, by_quiz[quiz.pk], membership, now) for quiz in quizzes]
+
+
+def _one(quiz: Quiz, attempts: list[Attempt], membership: Membership, now: datetime) -> Progress:
+    own_terms = terms.terms_of(quiz, membership.user_id)
+    if membership.is_staff:
+        own_terms = own_terms.for_preview()
+    used = sum(attempt.state != Attempt.State.VOID for attempt in attempts)
+    refusal = own_terms.refusal(used=used, now=now, zone=membership.course.zone)
+    if not (quiz.is_live or membership.is_staff):
+        refusal = Conflict("not-published", "This quiz is not published.")
+    deadline = own_terms.ending(now).deadline
+    # Most quizzes show scores at once, which spares a course's page several queries for each.
+    is_plain = membership.is_staff or quiz.show_score == review.Show.SUBMISSION
+    return Progress(
+        quiz=quiz,
+        terms=own_terms,
+        attempts=attempts,
+        attempts_left=own_terms.attempts_left(used),
+        refusal=refusal,
+        time_allowed=deadline - now if deadline else None,
+        shows_scores=bool(attempts)
+        and (is_plain or terms.visibility_of(quiz, membership.user_id, now).score),
+    )

@@ -1,0 +1,74 @@
+"""Showing a question: to be answered, and in review."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+
+from assessments import questions
+from assessments.pages.parts import reviewing
+from assessments.pages.parts.asking import Field, fields_of, story
+from assessments.queries.review import ItemResult
+from assessments.questions import markup
+
+register = template.Library()
+register.filter("unwrapped", markup.unwrapped)
+register.filter("visible_text", markup.visible_text)
+
+
+@register.inclusion_tag("parts/question.html")
+def question(
+    sheet: questions.Sheet,
+    answers: Mapping[str, Any] | None = None,
+    *,
+    prefix: str = "q",
+    locale: str = "en",
+) -> dict[str, Any]:
+    def fill(field: Field) -> str:
+        return render_to_string("parts/gap.html", {"field": field}).strip()
+
+    fields = fields_of(sheet, answers or {}, prefix, locale)
+    return {"story": story(sheet, fields, fill), "fields": fields}
+
+
+@register.inclusion_tag("parts/review.html")
+def question_review(
+    sheet: questions.Sheet,
+    answers: Mapping[str, Any],
+    *,
+    locale: str = "en",
+    result: ItemResult | None = None,
+    graded: questions.Graded | None = None,
+    key: questions.Key | None = None,
+    for_staff: bool = False,
+) -> dict[str, Any]:
+    """With neither an attempt's `result` nor `graded`, it shows the answers alone."""
+    verdicts = {}
+    if result:
+        verdicts = reviewing.verdicts_of_result(result)
+    elif graded:
+        verdicts = reviewing.verdicts_of_try(graded, key)
+
+    def fill(field: Field) -> str:
+        context = {"field": field, "verdict": verdicts.get(field.part.id)}
+        return render_to_string("parts/gap_review.html", context).strip()
+
+    fields = fields_of(sheet, answers or {}, "q", locale)
+    return {
+        "story": story(sheet, fields, fill),
+        "for_staff": for_staff,
+        "parts": [(field, verdicts.get(field.part.id)) for field in fields],
+    }
+
+
+@register.inclusion_tag("parts/explanation.html")
+def explanation(variant: questions.Variant) -> dict[str, Any]:
+    return {"html": questions.explanation_html(variant)}
+
+
+@register.filter
+def points(number: Decimal | float) -> str:
+    """To two places at most: 1, 0.5, 0.33."""
+    return f"{round(number, 2) + 0:.2f}".rstrip("0").removesuffix(".")

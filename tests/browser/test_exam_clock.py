@@ -1,0 +1,77 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from assessments.services import invigilating, quizzes
+from tests import stories
+
+pytest.importorskip("playwright")
+from playwright.sync_api import expect
+
+from tests.browser.exam_page import ExamPage
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def sit(page, live_server, course, learner, sign_in):
+    """Opens a 30-minute exam with `seconds_left`."""
+
+    def sit(seconds_left=1800):
+        sign_in(learner.user)
+        quiz = stories.published_quiz(course, time_limit=1800, grace=2)
+        started = timezone.now() - timedelta(seconds=1800 - seconds_left)
+        return ExamPage(page, stories.start(quiz, learner, started)).open()
+
+    return sit
+
+
+def test_time_runs_out_and_what_was_typed_is_graded(sit):
+    exam = sit(seconds_left=8)
+    exam.total.fill(str(stories.total_for(stories.text_of(exam.attempt))))
+    exam.says("Less than a minute is left")
+    exam.says("Time ran out")
+    exam.says("1 of 1 point")
+
+
+def test_a_change_still_offline_at_the_end_is_not_passed_off_as_saved(sit, context):
+    exam = sit(seconds_left=6)
+    context.set_offline(True)
+    exam.total.fill("12")
+    exam.says("Time is up")
+    stories.run_owed_work(timedelta(seconds=10))
+    context.set_offline(False)
+    exam.says("Your last change to question 1 was not saved")
+    expect(exam.total).to_have_value("12")
+
+
+def test_f13_a_tab_that_reaches_zero_learns_of_an_extension(sit):
+    exam = sit(seconds_left=6)
+    quizzes.update_quiz(quiz=exam.attempt.quiz, time_limit=2700, now=timezone.now())
+    expect(exam.timer).to_have_text(re.compile(r"14:5\d|15:00"))
+    exam.total.fill("12")
+    exam.is_saved(total="12")
+
+
+def test_f14_the_devices_clock_decides_nothing(sit, page):
+    page.clock.set_system_time(timezone.now() - timedelta(minutes=6))
+    exam = sit()
+    expect(exam.timer).to_have_text(re.compile(r"29:[345]\d"))
+    page.clock.set_system_time(timezone.now() + timedelta(days=1))
+    exam.total.fill("12")
+    exam.is_saved(total="12")
+    expect(exam.timer).to_have_text(re.compile(r"29:\d\d"))
+
+
+def test_a_notice_reaches_those_sitting(sit, page, instructor):
+    page.clock.install()
+    exam = sit()
+    invigilating.post_notice(
+        quiz=exam.attempt.quiz, text="<b>Skip</b> 2.", author=instructor.user, now=timezone.now()
+    )
+    page.clock.fast_forward(21_000)
+    exam.says("From your instructor: <b>Skip</b> 2.")
+    page.get_by_role("button", name="Got it").click()
+    expect(page.get_by_role("main")).to_contain_text("<b>Skip</b> 2.")
