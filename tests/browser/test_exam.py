@@ -102,7 +102,9 @@ def test_f11_every_part_comes_back_as_it_was_left(context, sign_in, quiz, learne
     context.set_offline(False)
     exam = ExamPage(context.new_page(), exam.attempt).open()
     exam.says("All answers saved")
-    assert [part.aria_snapshot() for part in exam.page.locator("main fieldset > div").all()] == before
+    assert [
+        part.aria_snapshot() for part in exam.page.locator("main fieldset > div").all()
+    ] == before
     expect(exam.page.locator("order-list .prose")).to_have_text(STEPS)
     submit(exam.page)
     exam.says("2 of 2 points")

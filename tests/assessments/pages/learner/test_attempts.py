@@ -62,7 +62,13 @@ def test_submitting_twice_grades_once(tab, signed_in):
 
 def test_the_review_names_the_mistake_and_explains(course, learner, signed_in):
     review = review_of(signed_in, finished(course, learner))
-    for expected in ["0 of 1 point", "Wrong", "A partition is dealt whole.", "3 min", "Explanation"]:
+    for expected in [
+        "0 of 1 point",
+        "Wrong",
+        "A partition is dealt whole.",
+        "3 min",
+        "Explanation",
+    ]:
         assert expected in review
 
 
