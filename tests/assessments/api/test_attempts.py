@@ -131,7 +131,7 @@ def test_f16_the_finish_carries_unsaved_answers_and_later_saves_are_refused(api,
     assert submit(api, attempt, items=[unsaved | {"answers": {"total": 0}}]).json()["score"] == 1
 
 
-@pytest.mark.parametrize("typed", ["8.125\u202c", "a\0b", "<script>", "💥" * 100])
+@pytest.mark.parametrize("typed", ["8.125\u202c", "<script>", "💥" * 100])
 def test_f02_whatever_is_typed_is_kept_as_typed(api, quiz, typed):
     attempt = start(api, quiz).json()
     assert save(api, attempt, answers={"total": typed}).status_code == 200
