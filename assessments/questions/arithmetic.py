@@ -66,7 +66,7 @@ def whole(value: Any, most: int = LARGEST) -> int:
     result = settled(number(value))
     if result.denominator != 1:
         raise ExpressionError(f"expected a whole number, not {float(result):g}")
-    if abs(result) > most:
+    if not -most <= result <= most:
         raise ExpressionError(f"{float(result):g} is past the limit of {most:,}")
     return int(result)
 
@@ -129,7 +129,7 @@ _add, _multiply = _on_numbers(operator.add), _on_numbers(operator.mul)
 
 
 def _add_or_join(left: Any, right: Any, meter: Meter) -> Any:
-    if isinstance(left, str | tuple) and type(left) is type(right):
+    if {type(left), type(right)} in ({str}, {tuple}):
         return meter.weigh(left + right)
     return _add(left, right, meter)
 

@@ -1,5 +1,6 @@
 """Explains how long consumers take to catch up with a stream."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -46,8 +47,8 @@ def steps(run: Figures) -> Iterator[str]:
     own_capacity = divide(run.result.scenario.consumers.concurrency, each)
     if line := _race("Its backlog", waiting * share, arriving * share, own_capacity, time, each):
         yield (
-            f"The consumers do not get equal shares. Consumer {consumer} gets {share} of the "
-            f"jobs: {thousands(arriving * share)} a second, and it can do {thousands(own_capacity)}."
+            f"The consumers do not get equal shares. Consumer {consumer} gets {share} of the jobs: "
+            f"{thousands(arriving * share)} a second, and it can do {thousands(own_capacity)}."
         )
     yield line or _as_it_ran(run, time)
 
@@ -71,7 +72,7 @@ def _race(
         never = f"{subject} never shrinks, as there is no capacity to spare: it never catches up."
         return never if time == NEVER else ""
     reckoned = divide(waiting, spare)
-    if abs(reckoned - time) > _JOBS_OF_SLACK * each * divide(capacity, spare):
+    if math.fabs(reckoned - time) > _JOBS_OF_SLACK * each * divide(capacity, spare):
         return ""
     line = (
         f"{subject} shrinks only by the difference: {thousands(waiting)} ÷ "
@@ -102,6 +103,6 @@ def _as_it_ran(run: Figures, time: Number) -> str:
     if not start:
         return f"In the run, no job was left waiting after {both_ways(time)}."
     return (
-        f"Work resumed at {seconds(start)}, and no job was left waiting at {seconds(start + time)}: "
+        f"Work resumed at {seconds(start)}, and no job was waiting at {seconds(start + time)}: "
         f"{seconds(start + time)} − {seconds(start)} = {both_ways(time)}."
     )

@@ -56,7 +56,7 @@ def check(question: Question, samples: int | None = None) -> Report:
     except UnfitVariant as error:
         survey.note(*error.problems)
     variants = list(survey.variants.values())
-    keys = {
+    keys: dict[str, list[Any]] = {
         part.id: [variant.key.parts[index].answer for variant in variants]
         for index, part in enumerate(question.parts)
     }

@@ -11,7 +11,7 @@ class InvalidQuestion(ValueError):
     """A file that cannot be read. `line` counts from 1, and `field` is a dotted path."""
 
     def __init__(self, cause: str, *, field: str = "", line: int | None = None) -> None:
-        place = ", ".join(filter(None, [line and f"line {line}", field]))
+        place = ", ".join(filter(None, [f"line {line}" if line else "", field]))
         super().__init__(f"{place}: {cause}" if place else cause)
         self.cause = cause
         self.field = field

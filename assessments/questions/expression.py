@@ -289,9 +289,10 @@ class _Compiler:
 
     def _slice(self, owner: ast.expr, bounds: ast.Slice) -> Code:
         values = self.compile(owner)
-        ends = [end and self.compile(end) for end in (bounds.lower, bounds.upper, bounds.step)]
+        written = (bounds.lower, bounds.upper, bounds.step)
+        ends = [self.compile(end) if end else None for end in written]
         return lambda scope: scope.meter.weigh(
-            items(values(scope))[slice(*(end and whole(end(scope)) for end in ends))]
+            items(values(scope))[slice(*(whole(end(scope)) if end else None for end in ends))]
         )
 
     def _function(self, name: str, node: ast.Call) -> Code:

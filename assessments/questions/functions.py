@@ -21,6 +21,7 @@ from assessments.questions.numbers import (
     divide,
     exact,
     settled,
+    size_of,
     to_figures,
     to_places,
 )
@@ -81,7 +82,7 @@ def _log(value: Any, base: Any = math.e) -> float:
 
 
 def _fmod(top: Any, bottom: Any) -> Number:
-    rest = abs(settled(number(top))) % abs(settled(number(bottom)))
+    rest = size_of(settled(number(top))) % size_of(settled(number(bottom)))
     return rest if top >= 0 else -rest
 
 
@@ -99,7 +100,7 @@ def _to_base(value: Any, base: Any) -> str:
     while rest:
         rest, digit = divmod(rest, base)
         digits = _DIGITS[digit] + digits
-    return "-" * (value < 0) + (digits or "0")
+    return ("-" if value < 0 else "") + (digits or "0")
 
 
 def _inexact(function: Callable[..., float]) -> Callable[..., float]:

@@ -1,6 +1,7 @@
 """Markdown, with maths and a little HTML, turned into HTML that needs no inline style or script."""
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape, unescape
 from typing import TYPE_CHECKING
@@ -91,8 +92,15 @@ def _defuse(found: re.Match[str]) -> str:
     return f"<{found['closing']}{tag}{''.join(kept)}>"
 
 
-def to_html(markdown: str, gaps: frozenset[str] = frozenset()) -> str:
-    """Safe HTML, in which `[[id]]` has become the marker of each part named in `gaps`."""
+def to_html(
+    markdown: str,
+    gaps: frozenset[str] = frozenset(),
+    maths: Callable[[str, str], str] | None = None,
+) -> str:
+    """Safe HTML, in which `[[id]]` has become the marker of each part named in `gaps`.
+
+    `maths` takes LaTeX and "block" or "inline", and gives HTML to use in place of MathML.
+    """
     if _PLAIN.fullmatch(markdown):
         return f"<p>{markdown}</p>"
     held: list[str] = []
@@ -106,7 +114,7 @@ def to_html(markdown: str, gaps: frozenset[str] = frozenset()) -> str:
 
     def hold_maths(found: re.Match[str]) -> str:
         if latex := found["displayed"] or found["inline"]:
-            return hold(_mathml(latex, "block" if found["displayed"] else "inline"))
+            return hold((maths or _mathml)(latex, "block" if found["displayed"] else "inline"))
         return "&#36;" if found["dollar"] else found[0]
 
     markdown = _GAP.sub(hold_gap, markdown.replace("\ue000", ""))

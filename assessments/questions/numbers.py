@@ -41,6 +41,11 @@ def settled(value: Number) -> Exact:
     return exact(to_figures(value, _FLOAT_FIGURES)) if isinstance(value, float) else value
 
 
+def size_of(value: Exact) -> Exact:
+    """`abs`, which type checkers cannot follow through a union."""
+    return -value if value < 0 else value
+
+
 def divide(top: Number, bottom: Number) -> Number:
     if isinstance(top, int) and isinstance(bottom, int):
         return simplest(Fraction(top, bottom))
@@ -56,7 +61,7 @@ def to_figures(value: Number, figures: int) -> Decimal:
 def to_places(value: Number, places: int = 0) -> Exact:
     """Rounds to decimal places, with halves going away from zero."""
     scale = Fraction(10) ** places
-    size = math.floor(abs(settled(value)) * scale + Fraction(1, 2))
+    size = math.floor(size_of(settled(value)) * scale + Fraction(1, 2))
     return simplest((size if value >= 0 else -size) / scale)
 
 

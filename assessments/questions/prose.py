@@ -22,7 +22,7 @@ TIMELINE_MARKER = '<div data-timeline=""></div>'
 
 def sentence(text: str) -> Prose:
     """A paragraph with no formatting."""
-    return Prose(text, f"<p>{escape(text, quote=False)}</p>")
+    return Prose(text.replace("<", "&lt;"), f"<p>{escape(text, quote=False)}</p>")
 
 
 def joined(*pieces: Prose) -> Prose:

@@ -24,6 +24,7 @@ RESERVED_NAMES = RESERVED | BLOCKS | {"sim", "answers"}
 Waiver = Literal[
     "duplicate-options",
     "guessable",
+    "key-not-right",
     "mistake-inside-tolerance",
     "rare-constraints",
     "rounded-value",

@@ -38,7 +38,8 @@ def misreadings(
 ) -> Iterator[tuple[Expression, Exact, dict[str, Exact]]]:
     """Each rounded value, as shown, with a value of one parameter that would make it exact."""
     texts = filter(None, (question.text, *(part.prompt for part in question.parts)))
-    known, rounded = set(), []
+    known: set[str] = set()
+    rounded = []
     for slot in {slot.source: slot for text in texts for slot in text.slots}.values():
         for true, seen in _readings(question, slot.source):
             value = true(draw.scope)

@@ -14,6 +14,7 @@ from assessments.questions.numbers import (
     in_full,
     restored,
     settled,
+    size_of,
     stored,
     to_figures,
 )
@@ -82,11 +83,11 @@ class Width(Frozen, frozen=True, array_like=True):
         if self.kind == "factor":
             low, high = sorted((centre / Fraction(amount), centre * amount))
         else:
-            reach = abs(centre) * amount if self.kind == "relative" else amount
+            reach = size_of(centre) * amount if self.kind == "relative" else amount
             reach = _usual_reach(value) if self.kind in ("usual", "figures") else reach
             low, high = centre - reach, centre + reach
         if in_full(value) is None and (isinstance(value, float) or low == high):
-            low, high = low - abs(centre) * _SLACK, high + abs(centre) * _SLACK
+            low, high = low - size_of(centre) * _SLACK, high + size_of(centre) * _SLACK
         return Band(value=stored(centre), low=stored(low), high=stored(high))
 
 
@@ -105,7 +106,7 @@ def _usual_reach(value: Number) -> Exact:
 
 def _same_figures(value: Exact, figures: int) -> Band:
     """All that rounds as `value` does."""
-    rounded = to_figures(abs(value), figures)
+    rounded = to_figures(size_of(value), figures)
     size, half = exact(rounded), Fraction(10) ** (rounded.adjusted() - figures + 1) / 2
     # Just under a power of ten, the last figure is worth a tenth as much.
     low = size - (half / 10 if size == Fraction(10) ** rounded.adjusted() else half)

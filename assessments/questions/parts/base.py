@@ -113,7 +113,7 @@ class PartKey(Frozen, frozen=True, kw_only=True, tag_field="type"):
 
 class Built(Struct, frozen=True):
     sheet: SheetPart
-    key: PartKey
+    key: Any
     # What `answers.ID` is for a right answer.
     value: Any = None
     # Steps of the automatic explanation, made only if they are wanted.

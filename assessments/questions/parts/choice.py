@@ -4,7 +4,7 @@ from typing import Any
 
 from assessments.questions import narration, working
 from assessments.questions.draw import Draw
-from assessments.questions.errors import Problem, Unreadable, unfit
+from assessments.questions.errors import InvalidQuestion, Problem, Unreadable, suggestion, unfit
 from assessments.questions.expression import Expression
 from assessments.questions.numbers import restored
 from assessments.questions.params import finite
@@ -22,6 +22,7 @@ from assessments.questions.parts.options import (
 )
 from assessments.questions.prose import Prose
 from assessments.questions.value import Value
+from assessments.questions.wording import text_of
 
 
 class ChoiceKey(OptionsKey, frozen=True, kw_only=True, tag="choice"):
@@ -70,12 +71,21 @@ class Choosing(WithOptions, kw_only=True):
     goals: tuple[Goal, ...] = ()
     shuffle: bool = True
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.answer and self.answer.constant and not any(one.text.slots for one in self.options):
+            known = [name for one in self.options for name in (one.id, one.text.source) if name]
+            for name in map(text_of, _several(self.answer.fixed)):
+                if name.casefold() not in (one.strip().casefold() for one in known):
+                    cause = f"There is no option {name[:60]}.{suggestion(name, known)}"
+                    raise InvalidQuestion(cause, field=self.answer.field)
+
     def credit_the_answer(self, trials: list[Trial], draw: Draw) -> None:
         if not self.answer:
             return
-        given = self.answer(draw.scope)
+        given = _several(self.answer(draw.scope))
         try:
-            for name in given if isinstance(given, tuple) else [given]:
+            for name in given:
                 self.named(trials, name).credit = 1
         except ValueError as error:
             raise unfit("no-right-option", f"{self.answer.field}: {error}") from None
@@ -128,6 +138,10 @@ class Choice(Choosing, kw_only=True, tag="choice"):
         reason = " and, of those that do, ".join(reasons) or "is right"
         steps = compared(trials, narration.about(best.label, f"{reason}."))
         return [*steps, *working.of_aim(aim, best.scope)] if steps else []
+
+
+def _several(value: Any) -> tuple[Any, ...]:
+    return value if isinstance(value, tuple) else (value,)
 
 
 def _credit_the_best(trials: list[Trial]) -> None:

@@ -68,7 +68,7 @@ class Duration(Quantity, kw_only=True, tag="duration"):
         try:
             return duration_in_seconds(typed_text(value), "s", "en")
         except ValueError:
-            cause = f"{value[:40]!r} is not a duration. An expression starts with ="
+            cause = f"{value[:40]!r} is not a duration. An expression starts with `=`"
             raise ValueError(cause) from None
 
     def assemble(self, draw: Draw, value: Number, **fields: Any) -> tuple[SheetPart, DurationKey]:

@@ -1,13 +1,13 @@
 """A number, perhaps with a unit."""
 
-from decimal import Decimal
+from contextlib import suppress
 from typing import Any, Literal
 
 from assessments.questions import numbers
 from assessments.questions.arithmetic import number
 from assessments.questions.draw import Draw
 from assessments.questions.errors import Unreadable
-from assessments.questions.numbers import NEVER, Exact, exact, restored, stored
+from assessments.questions.numbers import NEVER, Exact, restored, stored
 from assessments.questions.params import finite
 from assessments.questions.parts.base import Mark, Marking, share
 from assessments.questions.parts.quantity import Quantity, QuantityKey, in_locale, mark_of
@@ -104,14 +104,16 @@ def _unknown_unit(typed: str, form: Any) -> str:
 
 
 class Number(Quantity, kw_only=True, tag="number"):
-    units: dict[str, Decimal] | None = None
+    units: dict[str, Value] | None = None
     unit_first: bool = False
     unit_penalty: Value | None = None
     unit_penalty_of: Literal["earned", "full"] = "earned"
 
     def __post_init__(self) -> None:
-        if any(per_unit <= 0 for per_unit in (self.units or {}).values()):
-            raise ValueError("Each of the units needs a multiplier above 0.")
+        for per_unit in (self.units or {}).values():
+            per_unit.expect(share)
+            if not per_unit.constant or per_unit.fixed <= 0:
+                raise ValueError("Each of the units needs a plain multiplier above 0.")
         if self.unit_penalty:
             self.unit_penalty.expect(_penalty)
             if not self.unit:
@@ -122,23 +124,27 @@ class Number(Quantity, kw_only=True, tag="number"):
     def _table(self) -> dict[str, str] | None:
         if self.units is None:
             return None
-        return {name: stored(exact(per_unit)) for name, per_unit in self.units.items()}
+        return {name: stored(per_unit.fixed) for name, per_unit in self.units.items()}
 
     def amount(self, value: Any) -> numbers.Number:
         if not isinstance(value, str):
             if number(value) == NEVER:
                 raise ValueError("only a duration can be never")
             return number(value)
-        amount, unit = split_quantity(typed_text(value), [], "en")
-        size = _size(unit, self.unit, self._table) if unit else 1
-        if size is None:
-            raise ValueError(f"{value[:40]!r} is not a number. An expression starts with =")
-        return amount * size
+        with suppress(Unreadable):
+            amount, unit = split_quantity(typed_text(value), [], "en")
+            if size := _size(unit, self.unit, self._table) if unit else 1:
+                return amount * size
+        raise ValueError(f"{value[:40]!r} is not a number. An expression starts with `=`")
 
     def assemble(
         self, draw: Draw, value: numbers.Number, **fields: Any
     ) -> tuple[SheetPart, NumberKey]:
-        notation = {"unit": self.unit, "units": self._table, "unit_first": self.unit_first}
+        notation: dict[str, Any] = {
+            "unit": self.unit,
+            "units": self._table,
+            "unit_first": self.unit_first,
+        }
         band = next(band for band in fields["bands"] if band.credit == "1")
         key = NumberKey(
             typed=band.typeable(value),

@@ -145,6 +145,10 @@ class Quantity(Part, kw_only=True):
         answer = self.answer or self.answers[0].answer
         return not answer or answer.constant
 
+    @property
+    def _formula(self) -> Expression | None:
+        return self.answer.expression if self.answer else None
+
     def amount(self, value: Any) -> Number:
         """What an author wrote or computed, in the key's unit."""
         raise NotImplementedError
@@ -186,8 +190,7 @@ class Quantity(Part, kw_only=True):
         bands += self._built_in_mistakes(draw, bands)
         fields = {**self.in_key(draw), **self._following(draw, key_band), "bands": tuple(bands)}
         sheet, key = self.assemble(draw, value, **fields)
-        formula = self.answer and self.answer.expression
-        return Built(sheet, key, value, lambda: working.of_formula(formula, key.shown, draw))
+        return Built(sheet, key, value, lambda: working.of_formula(self._formula, key.shown, draw))
 
     def _right_answers(self, draw: Draw) -> tuple[Number, list[Band]]:
         found = [self._band(other, draw, credit=1) for other in self.answers]
@@ -202,7 +205,7 @@ class Quantity(Part, kw_only=True):
     def _band(self, other: Accepted, draw: Draw, credit: int) -> tuple[Number, Band]:
         scope = draw.after(other)
         answer = other.answer or (None if other.bounds else self.answer)
-        value = answer(scope) if answer else ANY
+        value: Any = answer(scope) if answer else ANY
         if other.bounds:
             value, band = _between(other, value, scope)
         elif value == ANY:
@@ -232,9 +235,8 @@ class Quantity(Part, kw_only=True):
         return bands
 
     def _built_in_mistakes(self, draw: Draw, taken: list[Band]) -> list[Band]:
-        formula = self.answer and self.answer.expression
         bands: list[Band] = []
-        for name, value, feedback in misconceptions.of_formula(formula, draw):
+        for name, value, feedback in misconceptions.of_formula(self._formula, draw):
             others = (band for band in (*taken, *bands) if band.value)
             if not any(band.mistake == name or band.holds(value) for band in others):
                 band = self._width(draw.scope, None).around(value)
@@ -242,7 +244,7 @@ class Quantity(Part, kw_only=True):
         return bands
 
     def _following(self, draw: Draw, key: Band) -> dict[str, Any]:
-        formula = self.follow or (self.answer and self.answer.expression)
+        formula = self.follow or self._formula
         if not formula or "answers" not in formula.names:
             return {}
         followed = formula.read(draw.scope, number)
@@ -268,7 +270,9 @@ class Quantity(Part, kw_only=True):
 
 
 def _between(other: Accepted, value: Any, scope: Scope) -> tuple[Number, Band]:
-    low, high = (end and end(scope) for end in (other.min or other.above, other.max or other.below))
+    lower, upper = other.min or other.above, other.max or other.below
+    low: Any = lower(scope) if lower else None
+    high: Any = upper(scope) if upper else None
     if low is not None and high is not None and low > high:
         raise unfit("expression-failed", f"{other.bounds[0].field}: the bounds are reversed.")
     if value == ANY:
