@@ -1,0 +1,27 @@
+"""A simulator of message queues: `run(Scenario.parse(mapping))`. See docs/scenarios.md."""
+
+from simulator.brokers import BROKER_OPTIONS
+from simulator.errors import DEFAULT_BUDGET, InvalidScenario, OverBudget
+from simulator.fields import duration as parse_duration
+from simulator.partitioners import partition_of
+from simulator.result import FIGURES, Result
+from simulator.running import run
+from simulator.scenario import SECOND, Scenario
+
+VERSION = "1"
+"""Raised whenever some scenario's result changes."""
+
+__all__ = [
+    "BROKER_OPTIONS",
+    "DEFAULT_BUDGET",
+    "FIGURES",
+    "SECOND",
+    "VERSION",
+    "InvalidScenario",
+    "OverBudget",
+    "Result",
+    "Scenario",
+    "parse_duration",
+    "partition_of",
+    "run",
+]

@@ -1,0 +1,13 @@
+"""Scheduling many jobs at once, with exactly the result of stepping through them.
+
+A server (`Lane`, `Pool`, `Batches`, `Windows`) works out who runs each job of a line, and when, in
+a tight loop. `Leap` watches its state, and when that repeats, skips every further turn.
+"""
+
+from simulator.leap.batches import Batches
+from simulator.leap.cycles import Leap, Server
+from simulator.leap.pool import Lane, pool_of
+from simulator.leap.threads import by_thread
+from simulator.leap.windows import Windows
+
+__all__ = ["Batches", "Lane", "Leap", "Server", "Windows", "by_thread", "pool_of"]

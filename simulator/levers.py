@@ -1,0 +1,147 @@
+"""Starting jobs, and what bears on that under every broker: the downstream, shedding, failures."""
+
+from typing import TYPE_CHECKING
+
+from simulator.consumers import Consumer
+from simulator.ledger import Life
+from simulator.log import Outcome
+from simulator.queues import EMPTY
+from simulator.scenario import Shedding
+
+if TYPE_CHECKING:
+    from simulator.engine import Engine
+
+
+class Levers:
+    def __init__(self, engine: "Engine") -> None:
+        scenario = engine.scenario
+        self._engine = engine
+        self._entries = scenario.workload
+        self._downstream = scenario.downstream
+        self._shedding = scenario.shedding or Shedding()
+        self._retention = scenario.broker.retention
+        self._can_fail = any(entry.can_fail for entry in scenario.workload)
+        self._can_drop = self._shedding.max_age is not None or self._retention is not None
+        self._batches: dict[tuple[int, int], tuple[int, int]] = {}
+        """For each thread: the jobs left in its write, and when its last job ended."""
+        self._dropped = False
+
+    @property
+    def are_idle(self) -> bool:
+        """Every job runs once, for its job time."""
+        sheds = self._can_drop or self._shedding.max_lag is not None
+        return not (self._can_fail or sheds or self._downstream.write_time)
+
+    def fails(self, job: int) -> bool:
+        """Whether the try that has just ended failed, which is then counted."""
+        if not self._can_fail:
+            return False
+        entry = self._entries[self._engine.workload.entry[job]]
+        failures = self._engine.ledger.failures
+        if entry.poison or failures.get(job, 0) < entry.failures:
+            failures[job] = failures.get(job, 0) + 1
+            return True
+        return False
+
+    def shed_arrivals(self, jobs: range) -> None:
+        engine, most = self._engine, self._shedding.max_lag
+        if most is None:
+            return
+        engine.budget.spend(len(jobs))
+        for job in jobs:
+            if job - engine.ledger.settled >= most and self._is_sheddable(job):
+                engine.ledger.open[job] = Life()
+                engine.ledger.gone.add(job)
+                engine.broker.settle(job, "shed")
+
+    def _is_sheddable(self, job: int) -> bool:
+        return self._entries[self._engine.workload.entry[job]].sheddable
+
+    def dispatch(self) -> None:
+        """Start every job that can start now."""
+        engine = self._engine
+        while True:
+            engine.broker.push()
+            if engine.pauses.ends and engine.pauses.resume(engine.now) > engine.now:
+                return
+            if len(engine.roster.hungry) > 8:
+                engine.budget.spend(len(engine.roster.hungry) // 8)
+            self._dropped = False
+            if self._downstream.limit is None:
+                self._feed_all()
+            else:
+                self._feed_oldest_first(self._downstream.limit)
+            if not self._dropped:  # A drop may have made room for a consumer that was passed.
+                return
+
+    def _feed_all(self) -> None:
+        roster, broker = self._engine.roster, self._engine.broker
+        for rank in sorted(roster.hungry):
+            consumer = roster.by_rank[rank]
+            while len(consumer.running) < consumer.threads:
+                if consumer.next_up():
+                    self._start(consumer)
+                elif consumer.present and broker.offer(consumer) != EMPTY:
+                    broker.fetch(consumer)
+                else:
+                    break
+            else:
+                roster.hungry.discard(rank)
+
+    def _feed_oldest_first(self, limit: int) -> None:
+        engine, roster = self._engine, self._engine.roster
+        while engine.running < limit:
+            engine.budget.spend(len(roster.hungry) // 8)
+            offers: dict[int, Consumer] = {}
+            for rank in sorted(roster.hungry):
+                consumer = roster.by_rank[rank]
+                if len(consumer.running) == consumer.threads:
+                    roster.hungry.discard(rank)
+                elif delivery := consumer.next_up():
+                    offers.setdefault(delivery.job, consumer)
+                elif consumer.present and (job := engine.broker.offer(consumer)) != EMPTY:
+                    offers.setdefault(job, consumer)
+            if not offers:
+                return
+            consumer = offers[self._choose(list(offers), limit)]
+            if not consumer.next_up():
+                engine.broker.fetch(consumer)
+            if consumer.next_up():
+                self._start(consumer)
+
+    def _choose(self, jobs: list[int], limit: int) -> int:
+        spec = self._engine.scenario.consumers
+        contested = len(jobs) > 1 and len(self._engine.roster.consumers) * spec.concurrency > limit
+        draw = self._engine.draw("downstream") if contested else None
+        return jobs[int(draw() * len(jobs))] if draw else min(jobs)
+
+    def _start(self, consumer: Consumer) -> None:
+        engine = self._engine
+        delivery = consumer.take()
+        if self._can_drop and (outcome := self._too_old(delivery.job)):
+            engine.budget.spend(1)
+            consumer.vacate(delivery)
+            delivery.end = engine.now
+            engine.broker.ended(delivery, outcome)
+            self._dropped = True
+            return
+        time = consumer.time_for(engine.workload.time[delivery.job])
+        if self._downstream.write_time:
+            time += self._write_time((consumer.number, delivery.thread), time)
+        engine.start(delivery, time)
+
+    def _too_old(self, job: int) -> Outcome | None:
+        age = self._engine.now - self._engine.workload.arrival[job]
+        if self._retention is not None and age > self._retention:
+            return "lost"
+        most = self._shedding.max_age
+        return "shed" if most is not None and age > most and self._is_sheddable(job) else None
+
+    def _write_time(self, thread: tuple[int, int], job_time: int) -> int:
+        now = self._engine.now
+        room, last_end = self._batches.get(thread, (0, now))
+        cost = 0
+        if not room or last_end < now:
+            room, cost = self._downstream.batch_size, self._downstream.write_time
+        self._batches[thread] = (room - 1, now + job_time + cost)
+        return cost
