@@ -247,7 +247,7 @@ SCENARIO_FIELDS: dict[str, Reader] = {
 
 def read_scenario(value: object) -> Scenario:
     scenario = Scenario(**read_fields(value, "", SCENARIO_FIELDS, required=["broker", "workload"]))
-    levels = scenario.entities or next((e.each for e in scenario.workload if e.each), ())
+    levels = scenario.entities or next((list(e.each) for e in scenario.workload if e.each), [])
     if levels:
         scenario = replace(scenario, entities=tuple(x for x in levels if x != JOB_LEVEL))
     validate(scenario)

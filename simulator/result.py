@@ -114,9 +114,17 @@ class Result(Capacity):
         rank = max(ceil(Fraction(str(percent)) * count / 100), 1)
         return self._latencies.ranked(rank) / SECOND if count else None
 
-    latency_p50 = cached_property(lambda self: self.percentile(50))
-    latency_p95 = cached_property(lambda self: self.percentile(95))
-    latency_p99 = cached_property(lambda self: self.percentile(99))
+    @property
+    def latency_p50(self) -> float | None:
+        return self.percentile(50)
+
+    @property
+    def latency_p95(self) -> float | None:
+        return self.percentile(95)
+
+    @property
+    def latency_p99(self) -> float | None:
+        return self.percentile(99)
 
     @property
     def max_latency(self) -> float | None:

@@ -84,7 +84,7 @@ class Pool(Server):
     def __init__(self, seats: list[Consumer], free: list[int], now: int) -> None:
         self._seats, self._now = seats, now
         self._numbers = [consumer.number for consumer in seats]
-        self._uneven = any([consumer.factor for consumer in seats])
+        self._uneven = any(consumer.factor for consumer in seats)
         self._idle: list[int] = []
         self._busy = sorted([time << SEAT_BITS | seat for seat, time in enumerate(free)])
 

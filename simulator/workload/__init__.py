@@ -63,12 +63,29 @@ class Workload:
             return _LazyColumn(self.firsts, columns)
         return list(chain.from_iterable(column.values() for column in columns))
 
-    arrival = cached_property(lambda self: self._column("arrivals"))
-    time = cached_property(lambda self: self._column("times"))
-    partition = cached_property(lambda self: self._column("partitions"))
-    key = cached_property(lambda self: self._column("keys"))
-    unit = cached_property(lambda self: self._column("units"))
-    entry = cached_property(lambda self: self._column("entries"))
+    @cached_property
+    def arrival(self) -> Column:
+        return self._column("arrivals")
+
+    @cached_property
+    def time(self) -> Column:
+        return self._column("times")
+
+    @cached_property
+    def partition(self) -> Column:
+        return self._column("partitions")
+
+    @cached_property
+    def key(self) -> Column:
+        return self._column("keys")
+
+    @cached_property
+    def unit(self) -> Column:
+        return self._column("units")
+
+    @cached_property
+    def entry(self) -> Column:
+        return self._column("entries")
 
     @cached_property
     def _block_starts(self) -> list[int]:

@@ -1,0 +1,62 @@
+"""A run as a player replays it, at a size that does not grow with the run. See docs/trace.md."""
+
+from typing import TYPE_CHECKING, Any
+
+from simulator.engine import Engine
+from simulator.figures.course import Course
+from simulator.figures.shares import Units
+from simulator.scenario import SECOND
+from simulator.trace.frames import frames
+from simulator.trace.moments import Narrator
+from simulator.trace.rows import Rows
+from simulator.trace.stories import MOST_JOBS, job_stories
+
+if TYPE_CHECKING:
+    from simulator.result import Result
+
+_MOST_CHANGES = 40
+
+
+def build_trace(result: "Result", engine: Engine, course: Course, units: Units) -> dict[str, Any]:
+    rows = Rows(result, units)
+    end = course.duration
+    stories = job_stories(engine, rows) if result.jobs <= MOST_JOBS else None
+    return {
+        "version": 1,
+        "broker": engine.scenario.broker.type,
+        "duration": result.duration,
+        "drain_time": result.drain_time,
+        "catch_up_time": result.catch_up_time,
+        "never_finishes": result.never_finishes,
+        "total_jobs": result.jobs,
+        "unit_kind": result.unit_kind,
+        "units": rows.describe_units(),
+        "consumers": [
+            {**row, "present": _spans(engine.roster.consumers[number].presence, end)}
+            for number, row in rows.describe_consumers()
+        ],
+        "owners": _owners(engine, rows),
+        "pauses": _spans(engine.pauses.spans(), end),
+        "frames": frames(engine, course, rows),
+        "jobs": stories,
+        "moments": Narrator(result, engine, course, rows).moments(stories),
+    }
+
+
+def _spans(spans: list[tuple[int, int]], end: int) -> list[list[float]]:
+    shown = [(start, min(stop, end)) for start, stop in spans if start <= end]
+    if len(shown) > _MOST_CHANGES // 2:
+        shown[_MOST_CHANGES // 2 - 1 :] = [(shown[_MOST_CHANGES // 2 - 1][0], shown[-1][1])]
+    return [[start / SECOND, stop / SECOND] for start, stop in shown]
+
+
+def _owners(engine: Engine, rows: Rows) -> list[dict[str, Any]]:
+    changes = list(dict(engine.log.assignments).items())
+    owners = []
+    for time, assignment in changes[: _MOST_CHANGES - 1] + changes[_MOST_CHANGES - 1 :][-1:]:
+        readers: list[set[int]] = [set() for _ in range(rows.unit_rows)]
+        for consumer, partitions in assignment.items():
+            for partition in partitions:
+                readers[rows.of_unit(partition)].add(rows.of_consumer(consumer))
+        owners.append({"at": time / SECOND, "units": [sorted(each) for each in readers]})
+    return owners

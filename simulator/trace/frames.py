@@ -1,0 +1,137 @@
+"""The state of a run at up to 121 instants."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import Any
+
+from simulator.engine import Engine
+from simulator.figures.course import Course
+from simulator.figures.level import Instants
+from simulator.log import Row, Stretch
+from simulator.series import Series
+from simulator.trace.rows import Rows
+
+MOST_FRAMES = 121
+EXACT_UP_TO = 20_000
+_SAMPLE_SIZE = 8000
+_GOLDEN = 0.6180339887498949  # Its multiples fall in step with no pattern in the jobs.
+
+
+def frames(engine: Engine, course: Course, rows: Rows) -> dict[str, list[Any]]:
+    log = engine.log
+    times = _frame_times(engine, course)
+    series = course.series(times)
+    by_row = _tries_by_row(log.tries, rows)
+    started = [Instants(starts for starts, _ in tries) for tries in by_row]
+    ended = [Instants(ends for _, ends in tries) for tries in by_row]
+    finished = [[ends.by(time) for ends in ended] for time in times]
+    running = [
+        [starts.by(time) - done for starts, done in zip(started, frame, strict=True)]
+        for time, frame in zip(times, finished, strict=True)
+    ]
+    lives = log.finished + log.dropped + log.unfinished
+    return {
+        **series,
+        "oldest_age": [round(age, 6) for age in series["oldest_age"]],
+        "unit_lag": _unit_lags(lives, rows, times, series["lag"]),
+        "consumer_running": running,
+        "consumer_finished": finished,
+        "consumer_unit": _units_worked_on(log.tries, rows, times, running),
+    }
+
+
+def _frame_times(engine: Engine, course: Course) -> list[int]:
+    log, end = engine.log, course.duration
+    stretches = log.tries + log.dropped + log.finished + log.unfinished
+    if sum(stretch.size for stretch in stretches) <= EXACT_UP_TO:
+        changes = {0, end}
+        for stretch in stretches:
+            changes.update(
+                stretch.arrivals.values(), stretch.starts.values(), stretch.ends.values()
+            )
+        if len(times := sorted(time for time in changes if time <= end)) <= MOST_FRAMES:
+            return times
+    notable = [course.peak_lag[1], course.resumed, course.caught_up or 0]
+    notable += [note.at for note in log.notes if note.kind in ("crash", "scale")][:7]
+    steps = MOST_FRAMES - 1 - len(notable)
+    steps -= steps % 10
+    return sorted(
+        {end * step // steps for step in range(steps + 1)} | {min(t, end) for t in notable}
+    )
+
+
+def _tries_by_row(tries: list[Stretch], rows: Rows) -> list[list[tuple[Series, Series]]]:
+    by_row: list[list[tuple[Series, Series]]] = [[] for _ in range(rows.consumer_rows)]
+    for stretch in tries:
+        places: dict[int, list[int]] = {}
+        for place, consumer in enumerate(stretch.consumers.pattern):
+            places.setdefault(consumer, []).append(place)
+        for consumer, own in places.items():
+            starts, ends = (
+                Series([column.pattern[at] for at in own], len(own) * stretch.turns, column.step)
+                for column in (stretch.starts, stretch.ends)
+            )
+            by_row[rows.of_consumer(consumer)].append((starts, ends))
+    return by_row
+
+
+def _sample(stretches: list[Stretch]) -> Iterator[tuple[Row, float]]:
+    """Rows from all along each stretch, and how many rows each stands for."""
+    total = sum(stretch.size for stretch in stretches)
+    for stretch in stretches:
+        if total <= EXACT_UP_TO:
+            yield from ((row, 1) for row in stretch.rows())
+            continue
+        picks = -(-stretch.size * _SAMPLE_SIZE // total)
+        weight = stretch.size / picks
+        for pick in range(picks):
+            position = min(int((pick + pick * _GOLDEN % 1) * weight), stretch.size - 1)
+            yield Row(*[column[position] for column in stretch]), weight
+
+
+def _unit_lags(
+    lives: list[Stretch], rows: Rows, times: list[int], lags: list[int]
+) -> list[list[int]]:
+    changes = [[0.0] * (len(times) + 1) for _ in range(rows.unit_rows)]
+    sizes, heaviest = [0.0] * rows.unit_rows, 1.0
+    for row, weight in _sample(lives):
+        unit = rows.of_job(row.job)
+        changes[unit][bisect_left(times, row.arrival)] += weight
+        changes[unit][bisect_left(times, row.end)] -= weight
+        sizes[unit] += weight
+        heaviest = max(heaviest, weight)
+    levels = [list(accumulate(unit)) for unit in changes]
+    frames = []
+    for frame, lag in enumerate(lags):
+        shares = [max(unit[frame], 0) for unit in levels]
+        too_fine = heaviest > 1 and (lag < 2 * heaviest or sum(shares) < 0.5)
+        frames.append(_split(lag, sizes if too_fine else shares))
+    return frames
+
+
+def _split(total: int, shares: list[float]) -> list[int]:
+    """Whole numbers in proportion to `shares` that add up to `total`."""
+    scale = total / (sum(shares) or 1)
+    bounds = [round(share * scale) for share in accumulate(shares, initial=0.0)]
+    return [high - low for low, high in pairwise(bounds)]
+
+
+def _units_worked_on(
+    tries: list[Stretch], rows: Rows, times: list[int], running: list[list[int]]
+) -> list[list[int | None]]:
+    by_row: list[list[tuple[int, int, int]]] = [[] for _ in range(rows.consumer_rows)]
+    for row, _ in _sample(tries):
+        by_row[rows.of_consumer(row.consumer)].append((row.start, row.end, row.job))
+    # For each start, the try that lasts longest of those started by then.
+    starts = [[start for start, _, _ in sorted(own)] for own in by_row]
+    lasting = [list(accumulate((item[1:] for item in sorted(own)), max)) for own in by_row]
+
+    def unit(row: int, time: int) -> int | None:
+        place = max(bisect_right(starts[row], time) - 1, 0)
+        return rows.of_job(lasting[row][place][1]) if lasting[row] else None
+
+    return [
+        [unit(row, time) if count else None for row, count in enumerate(counts)]
+        for time, counts in zip(times, running, strict=True)
+    ]
