@@ -26,14 +26,24 @@ def revisions_of(attempt: Attempt) -> dict[int, int]:
 
 def answers_at(attempt: Attempt, position: int, revision: int) -> dict[str, Any]:
     """An item's answers as they stood at an earlier revision."""
-    saves = Response.objects.filter(
-        item__attempt=attempt.pk, item__position=position, revision__lte=revision
-    )
+    saves = _saves(attempt, position).filter(revision__lte=revision)
     answers: dict[str, Any] = {}
-    for saved in saves.order_by("revision").values_list("answers", flat=True):
+    for saved in saves.values_list("answers", flat=True):
         answers |= saved
     return answers
 
 
+def parts_saved(attempt: Attempt, position: int, *, after: int, until: int) -> dict[str, int]:
+    """For each part that was saved between two revisions, the last revision that set it."""
+    saves = _saves(attempt, position).filter(revision__gt=after, revision__lte=until)
+    rows = saves.values_list("revision", "answers")
+    return {part_id: revision for revision, answers in rows for part_id in answers}
+
+
 def notices_for(attempt: Attempt) -> QuerySet[Notice]:
     return Notice.objects.filter(quiz=attempt.quiz_id).order_by("pk")
+
+
+def _saves(attempt: Attempt, position: int) -> QuerySet[Response]:
+    saves = Response.objects.filter(item__attempt=attempt.pk, item__position=position)
+    return saves.order_by("revision")

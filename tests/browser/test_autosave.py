@@ -186,6 +186,25 @@ def test_an_old_draft_does_not_replace_an_answer_given_since_elsewhere(exam, con
     assert again.stored() == {"total": "13"}
 
 
+def test_an_answer_changed_and_changed_back_elsewhere_is_still_the_newer(exam):
+    stories.save(exam.attempt, total="13")
+    stories.save(exam.attempt, total=None)
+    exam.total.fill("12")
+    exam.says("has saved a different answer here: no answer")
+    assert exam.stored() == {}
+
+
+def test_the_overview_warns_of_changes_that_a_closed_tab_left_unsent(exam, context):
+    context.set_offline(True)
+    exam.total.fill("12")
+    exam.says("Not saved")
+    exam.page.close()
+    context.set_offline(False)
+    overview = ExamPage(context.new_page(), exam.attempt)
+    overview.page.goto(f"{exam.url}/submit")
+    overview.says("Some changes on this device are not saved")
+
+
 def test_two_tabs_on_different_parts_both_count(page, live_server, course, learner, sign_in):
     sign_in(learner.user)
     attempt = stories.start(stories.published_quiz(course, samples.EVERY_PART), learner)

@@ -41,7 +41,9 @@ def save(request: HttpRequest, attempt_id: int, position: int) -> HttpResponse:
     try:
         item = _store(attempt, _item(attempt, position), body, now)
     except Stale:
-        return _answer(attempt, now, status=412, item=_item(attempt, position).document())
+        item = _item(attempt, position)
+        since = _saved_since(attempt, item, body.revision)
+        return _answer(attempt, now, status=412, item=item.document(), saved_since=since)
     except Conflict:
         return _answer(_attempt(request, attempt_id, now), now, status=409)
     except Refused as error:
@@ -75,6 +77,8 @@ def status(request: HttpRequest, attempt_id: int) -> HttpResponse:
 def _store(attempt: Attempt, shown: ExamItem, body: Save, now: datetime) -> ExamItem:
     """The item as it stands after the save."""
     item = shown.item
+    if body.revision != item.revision:
+        raise Stale("stale-revision", "A newer answer has been saved.")
     parts = named_parts(item.sheet, shown.prefix)
     answers = {
         part.id: to_answer(part, body.fields[name])
@@ -82,8 +86,6 @@ def _store(attempt: Attempt, shown: ExamItem, body: Save, now: datetime) -> Exam
         if name in body.fields
     }
     if answers:
-        if body.revision != item.revision:
-            raise Stale("stale-revision", "A newer answer has been saved.")
         change = answering.Change(item.position, answers, item.revision)
         saved = answering.save_answers(
             user=attempt.learner, attempt_id=attempt.pk, change=change, now=now
@@ -99,6 +101,12 @@ def _store(attempt: Attempt, shown: ExamItem, body: Save, now: datetime) -> Exam
             flagged=item.flagged,
         )
     return ExamItem(item, attempt.locale)
+
+
+def _saved_since(attempt: Attempt, shown: ExamItem, revision: int) -> dict[str, int]:
+    item = shown.item
+    saved = sitting.parts_saved(attempt, item.position, after=revision, until=item.revision)
+    return {field.name: saved[field.part.id] for field in shown.fields if field.part.id in saved}
 
 
 def _attempt(request: HttpRequest, attempt_id: int, now: datetime) -> Attempt:

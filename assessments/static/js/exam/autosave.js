@@ -1,9 +1,9 @@
 // Keeps one question's answers saved. It knows nothing of the page.
 //
-// Each save names the revision that it builds on, and the server refuses any other, so neither a
-// stale tab nor a delayed request can overwrite a newer answer. A refused change is sent again on
-// the new revision only if the answer now stored is one that it was typed over: the one that was
-// on screen, or one that this page sent without hearing back. Otherwise the learner chooses.
+// Each save names the revision that it was typed over, and the server refuses any but the newest,
+// so neither a stale tab nor a delayed request can overwrite a newer answer. The refusal says which
+// fields have been saved since. A change is sent again if its field is not among them, or holds
+// what this page sent without hearing back. Otherwise the learner chooses.
 
 import { fingerprint, same } from "./fields.js";
 
@@ -11,7 +11,7 @@ const LONGEST_WAIT_MS = 3000;
 const LONGEST_RETRY_MS = 5000;
 
 export class Autosave {
-  changes = new Map(); // By field: {id, values, revision, replaces, inConflict}.
+  changes = new Map(); // By field: {id, values, revision, sent (fingerprints), inConflict}.
   trouble = null; // Why the last request got no answer.
   refusal = null; // Why the server will not take the changes as they stand.
   #request = null;
@@ -37,20 +37,18 @@ export class Autosave {
     for (const name of Object.keys(this.stored.fields)) {
       const draft = this.drafts.get(name);
       if (!draft || this.changes.has(name)) continue;
-      this.changes.set(name, draft);
+      this.changes.set(name, { ...draft, inConflict: false });
       this.view.show(name, draft.values);
-      this.#reconcile(name);
     }
     this.#schedule(0);
   }
 
   edit(name, values, pauseMs) {
-    const stored = this.stored.fields[name];
-    if (!this.changes.has(name) && same(values, stored)) return;
-    const change = this.changes.get(name)
-      ?? { revision: this.stored.revision, replaces: [fingerprint(stored)] };
-    if (String(change.values) !== String(values) || !change.id) {
-      this.#keep(name, { ...change, values, id: Math.random() });
+    if (!this.changes.has(name) && same(values, this.stored.fields[name])) return;
+    const change = this.changes.get(name) ?? { revision: this.stored.revision, sent: [] };
+    if (JSON.stringify(change.values) !== JSON.stringify(values)) {
+      this.changes.set(name, { ...change, values, id: Math.random() });
+      this.drafts.keep(name, this.changes.get(name));
       this.refusal = null;
     }
     this.#waitingSince ??= performance.now();
@@ -58,49 +56,55 @@ export class Autosave {
   }
 
   resolve(name, { keepMine }) {
-    if (keepMine) this.#rebase(name);
-    else this.#yield(name);
+    if (keepMine) this.#rebase(name, this.stored.revision);
+    else this.#forget(name, this.changes.get(name).values);
     this.#schedule(0);
   }
 
-  /** Takes the question as the server has it. */
+  /** Takes the question as the server has it. A field with an unsaved change is left as typed. */
   receive(item) {
     if (item.revision < this.stored.revision) return;
-    const before = this.stored;
+    const before = this.stored.fields;
     this.stored = item;
     for (const [name, values] of Object.entries(item.fields)) {
-      if (this.changes.has(name)) this.#reconcile(name);
-      else if (!same(values, before.fields[name])) this.view.show(name, values);
+      if (!this.changes.has(name) && !same(values, before[name])) this.view.show(name, values);
     }
-    this.view.update();
   }
 
   /** Sends what is unsaved at once, without waiting on a request that may have hung. */
   async send() {
     clearTimeout(this.#timer);
     this.#waitingSince = null;
-    const sending = [...this.changes].filter(([, change]) => !change.inConflict);
-    if (!sending.length || this.refusal) return;
+    const sending = new Map([...this.changes].filter(([, change]) => !change.inConflict));
+    if (!sending.size || this.refusal) return;
 
-    for (const [name, change] of sending) {
-      const replaces = [...new Set(change.replaces).add(fingerprint(change.values))];
-      this.#amend(name, { replaces });
+    const fields = {};
+    for (const [name, { values, sent }] of sending) {
+      fields[name] = values;
+      this.#amend(name, { sent: [...new Set(sent).add(fingerprint(values))] });
     }
-    const fields = Object.fromEntries(sending.map(([name, change]) => [name, change.values]));
-    const request = this.connection.request(this.url, { revision: this.stored.revision, fields });
+    const revision = Math.min(...[...sending.values()].map((change) => change.revision));
+    const request = this.connection.request(this.url, { revision, fields });
     this.#request = request;
     const answer = await request;
 
-    if (answer.saved) this.#acknowledge(sending, answer.item);
     if (answer.item) this.receive(answer.item);
-    if (this.#request !== request) return;
+    if (answer.saved) this.#acknowledge(sending, revision, answer.item);
+    if (answer.saved_since) this.#reconcile(revision, answer.item, answer.saved_since);
+    if (this.#request !== request) return this.view.update();
+
     this.#request = null;
     this.trouble = answer.trouble;
-    if (sending.every(([name, { id }]) => this.changes.get(name)?.id === id)) this.refusal = answer.refusal;
-    this.#failures = answer.item ? 0 : this.#failures + 1;
-    // The jitter keeps a class from coming back to a restarted server all at once.
-    const backOff = Math.min(500 * 2 ** this.#failures, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
-    this.#schedule(this.#failures ? backOff : 0);
+    const isUnchanged = [...sending].every(([name, { id }]) => this.changes.get(name)?.id === id);
+    if (isUnchanged) this.refusal = answer.refusal;
+    this.#failures = answer.saved ? 0 : this.#failures + 1;
+    if (!answer.attempt?.ending) this.#schedule(this.#backOffMs);
+  }
+
+  /** The jitter keeps a class from coming back to a restarted server all at once. */
+  get #backOffMs() {
+    const longest = this.#failures && Math.min(100 * 3 ** this.#failures, LONGEST_RETRY_MS);
+    return longest * (0.5 + Math.random() / 2);
   }
 
   #schedule(delayMs) {
@@ -109,51 +113,39 @@ export class Autosave {
     this.view.update();
   }
 
-  #acknowledge(sent, item) {
-    if (item.revision < this.stored.revision) return;
-    for (const [name, { id }] of sent) {
-      // The server may spell an answer otherwise than it was typed, and it is still ours.
-      this.stored.fields[name] = item.fields[name];
-      const change = this.changes.get(name);
-      if (change?.id === id) this.#forget(name);
-      else if (change) this.#amend(name, { replaces: [...change.replaces, fingerprint(item.fields[name])] });
+  #acknowledge(sent, revision, item) {
+    for (const [name, change] of this.changes) {
+      if (change.id === sent.get(name)?.id) this.#forget(name, item.fields[name]);
+      else if (change.revision === revision && !change.inConflict) this.#rebase(name, item.revision);
     }
   }
 
-  #reconcile(name) {
-    const change = this.changes.get(name);
-    const stored = this.stored.fields[name];
-    // Until the revision moves on, a request of ours may still be on its way.
-    if (change.revision === this.stored.revision) return;
-    if (same(change.values, stored)) this.#forget(name);
-    else if (change.replaces.includes(fingerprint(stored))) this.#rebase(name);
-    else this.#amend(name, { inConflict: true });
+  /** `savedSince` has, for each field saved after `revision`, the last revision that set it. */
+  #reconcile(revision, item, savedSince) {
+    for (const [name, change] of this.changes) {
+      if (change.revision < revision || change.revision >= item.revision) continue;
+      const stored = item.fields[name];
+      const isUntouched = (savedSince[name] ?? 0) <= change.revision;
+      if (same(change.values, stored)) this.#forget(name, stored);
+      else if (isUntouched || change.sent.includes(fingerprint(stored))) this.#rebase(name, item.revision);
+      else this.#amend(name, { inConflict: true });
+    }
   }
 
-  #rebase(name) {
-    const replaces = [fingerprint(this.stored.fields[name])];
-    this.#amend(name, { revision: this.stored.revision, replaces, inConflict: false });
-  }
-
-  #yield(name) {
-    this.#forget(name);
-    this.view.show(name, this.stored.fields[name]);
+  #rebase(name, revision) {
+    // A save that sets only the flag leaves the revision, and so any earlier request, standing.
+    if (revision === this.changes.get(name).revision) return;
+    this.#amend(name, { revision, sent: [], inConflict: false });
   }
 
   #amend(name, details) {
-    const change = { ...this.changes.get(name), ...details };
-    const isAnothers = (this.drafts.get(name)?.id ?? change.id) !== change.id;
-    if (isAnothers) this.changes.set(name, change);
-    else this.#keep(name, change);
+    this.drafts.update(name, Object.assign(this.changes.get(name), details));
   }
 
-  #keep(name, change) {
-    this.changes.set(name, change);
-    this.drafts.keep(name, change);
-  }
-
-  #forget(name) {
-    this.drafts.drop(name, this.changes.get(name).id);
+  /** `onScreen` is what the field holds, as the server would spell it. */
+  #forget(name, onScreen) {
+    this.drafts.drop(name, this.changes.get(name));
     this.changes.delete(name);
+    if (!same(onScreen, this.stored.fields[name])) this.view.show(name, this.stored.fields[name]);
   }
 }

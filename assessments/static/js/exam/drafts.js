@@ -17,6 +17,10 @@ export class Drafts {
     this.areDurable = true;
   }
 
+  get exist() {
+    return ifAllowed((storage) => Object.keys(storage).some((key) => key.startsWith(this.prefix)));
+  }
+
   get(name) {
     return ifAllowed((storage) => JSON.parse(storage.getItem(this.prefix + name)));
   }
@@ -28,8 +32,13 @@ export class Drafts {
     }) ?? false;
   }
 
-  /** Forgets a change, unless another tab has since left one of its own for that field. */
-  drop(name, id) {
+  // These two leave alone a draft that another tab has since put in the place of ours.
+
+  update(name, draft) {
+    if (this.get(name)?.id === draft.id) this.keep(name, draft);
+  }
+
+  drop(name, { id }) {
     if (this.get(name)?.id === id) ifAllowed((storage) => storage.removeItem(this.prefix + name));
   }
 }

@@ -101,6 +101,13 @@ function showSaving() {
   }
 }
 
+/** Away from the questions, says so if another page has left changes unsaved. */
+function showDrafts() {
+  if (form) return;
+  const warning = "Some changes on this device are not saved. Go back to the questions to send them.";
+  setText(find("trouble"), drafts.exist ? warning : "");
+}
+
 function sendAll() {
   if (!isClosed) for (const { autosave } of questions) autosave.send();
 }
@@ -111,7 +118,7 @@ async function poll() {
   const revisions = questions.map(({ autosave }) => autosave.stored.revision);
   const answer = await connection.request(`${setup.status_url}?revisions=${revisions}`);
   isPolling = false;
-  for (const item of answer.items ?? []) questions[item.position - 1].autosave.receive(item);
+  for (const item of answer.items ?? []) questions[item.position - 1].receive(item);
   for (const notice of answer.notices ?? []) showNotice(notice);
 }
 
@@ -155,6 +162,7 @@ addEventListener("beforeunload", (event) => {
   sendAll();
   if (!isClosed && unsaved().length) event.preventDefault();
 });
+addEventListener("storage", showDrafts);
 setInterval(() => document.hidden || poll(), POLL_MS);
 
 // However tall the bar grows, the control that has the focus is scrolled clear of it.
@@ -165,3 +173,4 @@ new ResizeObserver(([{ target }]) => {
 clock.set(setup.seconds_left, performance.getEntriesByType("navigation")[0]?.responseStart);
 for (const question of questions) question.start();
 if (form) find("without-script").hidden = true;
+showDrafts();

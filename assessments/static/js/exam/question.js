@@ -29,6 +29,11 @@ export class Question {
     this.autosave.recover();
   }
 
+  receive(item) {
+    this.autosave.receive(item);
+    this.update();
+  }
+
   show(name, values) {
     writeField(this.form, name, values);
   }

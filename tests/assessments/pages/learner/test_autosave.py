@@ -40,6 +40,7 @@ def test_a_delayed_request_is_refused_and_given_the_newer_answer(tab):
     response = tab.save("1", revision=1)
     assert response.status_code == 412
     assert response.json()["item"]["fields"]["q1-0"] == ["12"]
+    assert response.json()["saved_since"] == {"q1-0": 2}
     assert tab.stored() == {"total": "12"}
 
 
