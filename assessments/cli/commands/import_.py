@@ -1,0 +1,75 @@
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from assessments.cli import BadInput
+from assessments.cli.files import json_option, print_json
+
+if TYPE_CHECKING:
+    from assessments.formats.importing import Outcome
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write the question files to.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace question files that have since changed.")
+@json_option
+def command(file: Path, out: Path, overwrite: bool, as_json: bool) -> None:
+    """Turn a Moodle XML, GIFT, Aiken or Canvas QTI bank into question files."""
+    from assessments.formats.containers import MAX_FILE_BYTES
+    from assessments.formats.errors import InvalidBank
+    from assessments.formats.importing import open_bank
+
+    try:
+        with file.open("rb") as opened:
+            bank = open_bank(opened.read(MAX_FILE_BYTES + 1))
+        out.mkdir(parents=True, exist_ok=True)
+        with click.progressbar(
+            bank.convert(),
+            len(bank.entries),
+            label="Importing",
+            file=sys.stderr,
+            hidden=not sys.stderr.isatty(),
+            update_min_steps=20,
+        ) as outcomes:
+            report = [_written(outcome, out, overwrite) for outcome in outcomes]
+    except InvalidBank as cause:
+        raise BadInput(f"{file}: {cause}") from None
+    except OSError as error:
+        raise BadInput(f"{error.filename or out}: {error.strerror}") from None
+
+    counts = Counter(question["status"] for question in report)
+    if as_json:
+        totals = {status: counts[status] for status in ("imported", "skipped")}
+        print_json({"format": bank.format, **totals, "notes": bank.notes, "questions": report})
+    else:
+        click.echo("\n".join([*map(_described, report), *bank.notes]))
+        click.echo(f"{counts['imported']:,} imported into {out}, {counts['skipped']:,} skipped.")
+    if not counts["imported"]:
+        raise BadInput(f"{file}: no question could be imported. {report[0]['reason']}")
+
+
+def _written(outcome: "Outcome", folder: Path, overwrite: bool) -> dict[str, Any]:
+    line = outcome.report() | {"file": None}
+    if outcome.source:
+        path, content = folder / f"{outcome.id}.yaml", outcome.source.encode()
+        if not overwrite and path.exists() and path.read_bytes() != content:
+            reason = f"{path} is already there and differs. Use --overwrite to replace it."
+            return line | {"status": "skipped", "reason": reason}
+        path.write_bytes(content)
+        line["file"] = str(path)
+    return line
+
+
+def _described(question: dict[str, Any]) -> str:
+    heading = f"{question['status']:<9} {question['name']}"
+    details = [question["reason"] or question["file"], *question["notes"]]
+    return "\n          ".join([heading, *details])

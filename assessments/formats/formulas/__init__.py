@@ -1,0 +1,1 @@
+"""Other platforms' formulas, rewritten as question expressions that mean the same."""

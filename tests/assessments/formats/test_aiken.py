@@ -1,0 +1,50 @@
+import pytest
+
+from tests.assessments.formats.helpers import Imported, imported, outcomes
+
+CLEAN = "Which queue keeps order?\nA. FIFO\nB. Standard\nANSWER: A\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + CLEAN,
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", " \t\n\n"),
+        CLEAN.replace(". ", ")"),
+        "Which queue keeps order?\na) FIFO\nb) Standard\nAnswer: a",
+        CLEAN.replace("ANSWER: A", "ANSWER:A. FIFO"),
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_same_question(saved):
+    assert imported(saved).source == imported(CLEAN).source
+
+
+def test_the_answer_line_picks_the_key():
+    assert imported(CLEAN).scores("FIFO", "Standard") == [1, 0]
+
+
+def test_text_is_plain_even_with_braces_and_tags():
+    question = imported("Is {a} <b> & *c* $5 or $6?\nA) <i>\nB) no\nANSWER: A")
+    assert question.variant().sheet.html == "<p>Is {a} &lt;b&gt; &amp; *c* $5 or $6?</p>"
+
+
+def test_a_stem_may_look_like_an_option():
+    question = imported("E. coli is a\nA. bacterium\nB. virus\nANSWER: A")
+    assert question.fields["text"] == "E. coli is a"
+
+
+def test_broken_questions_are_reported_by_line_and_the_rest_go_on():
+    bank = f"Week 3\n\nOne?\nA. x\nANSWER: A\nTwo?\nA. x\nB. y\n{CLEAN}Four?\nA. x\nB. y\nANSWER: C"
+    title, one, two, good, four = outcomes(bank)
+    assert title.reason == "line 1: it has fewer than two options."
+    assert one.reason == "line 3: it has fewer than two options."
+    assert two.reason == "line 6: it has no ANSWER line."
+    assert Imported(good).score("FIFO") == 1
+    assert four.reason == "line 13: ANSWER: C does not name one of its options."
+
+
+@pytest.mark.parametrize("key", ["A, B", "AB", "A and B", "A B"])
+def test_several_keys_are_not_taken_for_the_first(key):
+    assert outcomes(CLEAN + CLEAN.replace("ANSWER: A", f"ANSWER: {key}"))[1].status == "skipped"
