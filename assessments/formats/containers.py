@@ -28,6 +28,8 @@ class Source:
     def __init__(self, data: bytes) -> None:
         if len(data) > MAX_FILE_BYTES:
             raise InvalidBank(f"the file is over {MAX_FILE_BYTES // MB} MB; export it in parts")
+        if not data.strip():
+            raise InvalidBank("the file is empty")
         self._data = data
 
     @cached_property
@@ -36,7 +38,7 @@ class Source:
 
     @cached_property
     def xml(self) -> Element | None:
-        opening = rb"(\xef\xbb\xbf)?\s*<(\?xml|!--|!DOCTYPE|quiz|(\w+:)?questestinterop)"
+        opening = rb"(\xef\xbb\xbf)?\s*<(\?|!--|!DOCTYPE|html|quiz|(\w+:)?questestinterop)"
         return parse_xml(self._data) if re.match(opening, self._data, re.I) else None
 
     @cached_property

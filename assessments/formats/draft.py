@@ -79,8 +79,8 @@ class Draft(Markup):
         shown = [option["text"] for part in self.parts for option in part.get("options", ())]
         shown += [pair["stem"] for part in self.parts for pair in part.get("pairs", ())]
         words = re.findall(r"\w+", " ".join([name, self.text, *shown]))
-        digest = hashlib.sha256(" ".join(words).encode()).hexdigest()[:6]
-        return f"{slug(name) or 'question'}-{digest}"
+        digest = hashlib.sha256(b" ".join([*map(str.encode, words), *self.images.values()]))
+        return f"{slug(name) or 'question'}-{digest.hexdigest()[:6]}"
 
     def fields(self) -> dict[str, object]:
         images = {name: base64.encodebytes(data).decode() for name, data in self.images.items()}

@@ -22,13 +22,15 @@ _REVEALED = {ord(hidden): shown.replace("n", "\n") for shown, hidden in _HIDDEN.
 _TEX_AFTER_N = re.compile(
     _HIDDEN["n"] + r"(?=(?:u|e|eq|eg|i|ot|otin|abla|leq|geq|mid|ewline|exists)(?![A-Za-z]))"
 )
+_SIGN = re.compile(
+    r"""^[ \t]*(::.*::|\$CATEGORY:) | (?<!\{)\{(\s*[=~\#>] | [^{}:"]*[}\#])""", re.M | re.X
+)
 _STYLE = re.compile(r"\s*\[(html|moodle|plain|markdown)\]", re.I)
 _WEIGHT = re.compile(r"\s*%(-?[0-9]+(?:[.,][0-9]*)?)%")
 
 
 def recognizes(source: Source) -> bool:
-    text = "\n".join(source.lines)
-    return bool(re.search(r"\{[^{}]*\}|^[ \t]*(::.*::|\$CATEGORY:)", text, re.M))
+    return bool(_SIGN.search("\n".join(source.lines)))
 
 
 def read(source: Source) -> Iterator[Entry]:

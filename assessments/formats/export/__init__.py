@@ -39,7 +39,7 @@ class Exported:
 def export(question: questions.Question, variants: int, seed: int) -> Exported:
     """A category that holds that many checked variants, or as many as exist."""
     notes: list[str] = []
-    written, seeds = [moodle_xml.category(question)], []
+    written, seeds = [], []
     try:
         for number, variant in enumerate(questions.draw_pool(question, variants, seed), 1):
             written.append(moodle_xml.question(Page(question, variant, notes), number))
@@ -49,7 +49,8 @@ def export(question: questions.Question, variants: int, seed: int) -> Exported:
     if len(seeds) < variants:
         notes.append(f"It has only {len(seeds)} distinct variant{'s' * (len(seeds) > 1)}.")
     unique = tuple(dict.fromkeys(notes))
-    return Exported(question.id, question.title, "".join(written), tuple(seeds), notes=unique)
+    xml = moodle_xml.category(question, unique) + "".join(written)
+    return Exported(question.id, question.title, xml, tuple(seeds), notes=unique)
 
 
 def document(categories: Iterable[str]) -> Iterator[str]:

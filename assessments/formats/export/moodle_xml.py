@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from html import escape
 
@@ -28,10 +28,10 @@ _REMARKS = {"right": "correct", "partial": "partiallycorrect", "wrong": "incorre
 _NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def category(template: questions.Question) -> str:
+def category(template: questions.Question, notes: Sequence[str]) -> str:
     inside = [
         _named("category", f"$course$/top/{template.id}"),
-        _named("info", escape(template.title)),
+        _named("info", escape(" ".join([f"{template.title}.", *notes]))),
     ]
     return _question("category", inside)
 

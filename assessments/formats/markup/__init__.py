@@ -103,8 +103,10 @@ class Markup:
         if address.startswith("data:"):
             name = "image"
         if data is None and re.match("https?://", address):
-            self.note(f"The image at {address} is not in the file, so it became a link.")
-            return self.keep(markdown.link(label or "Image", address))
+            self.note(f"The image at {address} is not in the file. Check that learners can see it.")
+            # Browsers show no plain-http image on a secure page, so that one is only linked to.
+            shown = "!" * address.startswith("https") + markdown.link(label or "Image", address)
+            return self.keep(shown.translate(self._kept))
         kind = extension(data) if data else ""
         if not data or not kind:
             fault = "is not PNG, JPEG, GIF, WebP or SVG" if data else "is not in the file"

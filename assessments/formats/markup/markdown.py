@@ -36,7 +36,7 @@ _SPECIAL = re.compile(
     | (?<![^\W_])_ | _(?![^\W_])
     | <(?![ \d=]) | &(?=\#?\w+;)
     | ~(?=~) | (?<=~)~
-    | (?<=\{)\{ | (?<=\[)\[ | (?<=\])[(:] | !$
+    | (?<=\{)\{ | (?<=\[)\[ | (?<=\])[(:]
     """,
     re.X,
 )
@@ -159,7 +159,12 @@ class Writer:
         for index, (style, text) in enumerate(pieces):
             following = pieces[index + 1] if index + 1 < len(pieces) else ("", " ")
             after = "x" if following[0] else following[1][:1]
-            written.append(_styled(style, text, written[-1][-1:], after) if style else text)
+            before = written[-1][-1:]
+            text = _styled(style, text, before, after) if style else text
+            if before + text[:1] == "![":  # Together they would start an image.
+                written[-1] = written[-1][:-1] + r"\!"
+            if text:
+                written.append("\\" + text if before + text[0] in ("{{", "](") else text)
         return "".join(written)
 
     def _piece(self, node: Node | str) -> tuple[str, str]:

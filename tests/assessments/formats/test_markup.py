@@ -28,6 +28,7 @@ from tests.assessments.formats.helpers import PNG, imported, moodle, reason
         (r"<p>\[x &gt; 1\]</p><p>or $$y$$.</p>", "$$x > 1$$\n\nor $y$."),
         (r'<img class="equation_image" src="/equation_images/x%255E2">', "$x^2$"),
         ("<math><mfrac><mn>1</mn><mi>n</mi></mfrac></math>", r"$\frac{1}{n}$"),
+        ('Hi!<a href="https://a.test">x</a> {<b></b>{ bye!', r"Hi\![x](https://a.test) {\{ bye!"),
         ("1. snake_case costs $5", r"1\. snake_case costs \$5"),
     ],
 )
@@ -56,7 +57,7 @@ def test_other_text_formats(style, source, markdown):
         ('<span style="display:none">alert</span>', "Hidden"),
         ('<a href="@@PLUGINFILE@@/song.mp3">Listen</a>', "song.mp3"),
         ('<img src="@@PLUGINFILE@@/gone.png">', "gone.png is not in the file"),
-        ('<img src="https://a.example/a.png">', "became a link"),
+        ('<img src="https://a.example/a.png">', "Check that learners can see it"),
     ],
 )
 def test_what_is_left_out_is_noted(source, note):
