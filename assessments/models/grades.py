@@ -9,7 +9,7 @@ from assessments.models.bank import Template
 from assessments.models.fields import DocumentField, points_field
 from assessments.models.quizzes import Quiz
 from assessments.models.regrades import Regrade
-from assessments.rules.scoring import ItemMark, Remark, RulingKind, read_marks
+from assessments.rules.scoring import ItemMark, Remark, RulingKind, read_marks, share
 
 
 class Grade(models.Model):
@@ -49,6 +49,12 @@ class Grade(models.Model):
 
     def __str__(self) -> str:
         return f"{self.score} of {self.max_score}"
+
+    @property
+    def gain(self) -> float:
+        """Over the grade that it replaces, as a share of the maximum."""
+        old = self.replaces
+        return share(self.score, self.max_score) - (share(old.score, old.max_score) if old else 0)
 
     @cached_property
     def marks(self) -> list[ItemMark]:

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from django.db.models import Min, QuerySet, TextField
 from django.db.models.functions import Cast
+from django.http import Http404
 
 from assessments.models.attempts import Attempt, ProblemReport
 from assessments.models.bank import Template, Variant
@@ -46,6 +47,10 @@ class QuestionAnalysis:
         return fairness.findings(self.comparisons)
 
     @property
+    def is_scored(self) -> bool:
+        return not self.marks or any(item.worth for item in self.marks.values())
+
+    @property
     def is_suspect(self) -> bool:
         """A wrong key shows as hardly anyone being right, or the strong doing worst."""
         facility, discrimination = self.figures.facility, self.figures.discrimination
@@ -60,6 +65,12 @@ class QuizAnalysis:
     scores: statistics.Distribution
     alpha: statistics.Figure
     questions: list[QuestionAnalysis]
+
+    def question(self, slug: str) -> QuestionAnalysis:
+        for question in self.questions:
+            if question.template.slug == slug:
+                return question
+        raise Http404
 
 
 def analyse(quiz: Quiz) -> QuizAnalysis:

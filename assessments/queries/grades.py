@@ -29,10 +29,6 @@ class CountedGrade:
     finished_at: datetime | None
     attempt_id: int  # The last of those that were counted.
 
-    @property
-    def share(self) -> float | None:
-        return float(self.score / self.max_score) if self.max_score else None
-
 
 def counted_grades(
     quiz: Quiz, learner_ids: Collection[int] | None = None

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from assessments import questions
 from assessments.models.accounts import User
-from assessments.models.attempts import Attempt, Response
+from assessments.models.attempts import Attempt, AttemptItem, Response
 from assessments.models.grades import Grade
 
 _TYPED = ("number", "duration", "text", "essay")
@@ -55,6 +55,11 @@ def in_words(sheet: questions.Sheet, part_id: str, value: Any, locale: str) -> s
     return questions.read(sheet, part_id, value, locale).read_as or str(value)
 
 
+def all_in_words(item: AttemptItem, answers: dict[str, Any], locale: str) -> dict[str, str]:
+    sheet = item.variant.content.sheet
+    return {part: in_words(sheet, part, value, locale) for part, value in answers.items()}
+
+
 def _saves(attempt: Attempt) -> list[Event]:
     items = {item.pk: item for item in attempt.items.select_related("variant")}
     responses = Response.objects.filter(item__in=items).order_by("pk")
@@ -64,10 +69,7 @@ def _saves(attempt: Attempt) -> list[Event]:
             kind="saved",
             summary=f"Saved question {items[item_id].position}",
             position=items[item_id].position,
-            answers={
-                part: in_words(items[item_id].variant.content.sheet, part, value, attempt.locale)
-                for part, value in answers.items()
-            },
+            answers=all_in_words(items[item_id], answers, attempt.locale),
         )
         for item_id, answers, saved_at in responses.values_list("item", "answers", "saved_at")
     ]

@@ -1,11 +1,12 @@
 """Essays that wait for a marker."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import Http404
 
 from assessments import questions
 from assessments.models.attempts import Attempt, AttemptItem
@@ -32,8 +33,8 @@ class Pile:
 
     quiz: Quiz
     template: Template
-    part: str
     count: int
+    first: Waiting
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,7 +57,7 @@ def unfinished(course: Course) -> QuerySet[Attempt]:
 def waiting_in(attempts: QuerySet[Attempt]) -> list[Waiting]:
     rows = attempts.order_by("pk").values_list("quiz", "pk", "grade__marks_json")
     return [
-        Waiting(quiz_id, pk, position, item.template_id, item.variant_id, part.id, part.worth)
+        _waiting(quiz_id, pk, position, item, part)
         for quiz_id, pk, marks in rows
         for position, item in enumerate(scoring.read_marks(marks), start=1)
         for part in item.parts
@@ -65,14 +66,37 @@ def waiting_in(attempts: QuerySet[Attempt]) -> list[Waiting]:
 
 
 def piles(course: Course) -> list[Pile]:
-    counts = Counter((w.quiz_id, w.template_id, w.part) for w in waiting_in(unfinished(course)))
-    quizzes = course.quizzes.in_bulk({quiz_id for quiz_id, _, _ in counts})
+    grouped = defaultdict(list)
+    for each in waiting_in(unfinished(course)):
+        grouped[each.quiz_id, each.template_id, each.part].append(each)
+    quizzes = course.quizzes.in_bulk({quiz_id for quiz_id, _, _ in grouped})
     templates = course.templates.select_related("latest").defer("latest__source")
-    by_id = templates.in_bulk({template_id for _, template_id, _ in counts})
+    by_id = templates.in_bulk({template_id for _, template_id, _ in grouped})
     return [
-        Pile(quizzes[quiz_id], by_id[template_id], part, count)
-        for (quiz_id, template_id, part), count in sorted(counts.items())
+        Pile(quizzes[quiz_id], by_id[template_id], len(pile), pile[0])
+        for (quiz_id, template_id, _), pile in sorted(grouped.items())
     ]
+
+
+def following(essay: Waiting) -> list[Waiting]:
+    """The rest of this essay's pile, from the next one round to the one before."""
+    attempts = Attempt.objects.filter(quiz=essay.quiz_id, state=Attempt.State.SUBMITTED)
+    pile = [
+        each
+        for each in waiting_in(attempts.exclude(pk=essay.attempt_id))
+        if (each.template_id, each.part) == (essay.template_id, essay.part)
+    ]
+    return sorted(pile, key=lambda each: each.attempt_id < essay.attempt_id)
+
+
+def essay_in(attempt: Attempt, item: AttemptItem, part_id: str) -> Essay:
+    """An answered essay, whether or not it still waits."""
+    if attempt.grade and part_id in item.answers:
+        mark = attempt.grade.marks[item.position - 1]
+        for part in mark.parts:
+            if (part.id, part.type) == (part_id, "essay"):
+                return essays([_waiting(attempt.quiz_id, attempt.pk, item.position, mark, part)])[0]
+    raise Http404
 
 
 def essays(waiting: Sequence[Waiting]) -> list[Essay]:
@@ -96,3 +120,11 @@ def essays(waiting: Sequence[Waiting]) -> list[Essay]:
         )
 
     return list(map(essay, waiting))
+
+
+def _waiting(
+    quiz_id: int, attempt_id: int, position: int, item: scoring.ItemMark, part: scoring.PartMark
+) -> Waiting:
+    return Waiting(
+        quiz_id, attempt_id, position, item.template_id, item.variant_id, part.id, part.worth
+    )

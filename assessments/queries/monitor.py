@@ -28,6 +28,11 @@ class Seat:
     learner: User
     attempts: list[Progress]
 
+    @property
+    def last(self) -> Progress | None:
+        """The open attempt if there is one: an earlier one may have been reopened."""
+        return max(self.attempts, key=lambda p: (p.attempt.is_open, p.attempt.number), default=None)
+
 
 def headcount(quiz: Quiz) -> dict[str, int]:
     stages = {stage: Count("pk", filter=_at(quiz, stage)) for stage in STAGES}

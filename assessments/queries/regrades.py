@@ -6,17 +6,19 @@ from dataclasses import dataclass
 
 import msgspec
 from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from assessments.models.accounts import User
 from assessments.models.attempts import Attempt, AttemptItem
-from assessments.models.bank import Template
+from assessments.models.bank import Template, TemplateVersion, Variant
 from assessments.models.courses import Membership, Role
 from assessments.models.grades import Grade
 from assessments.models.quizzes import Quiz
 from assessments.models.regrades import Regrade
 from assessments.queries import access
 from assessments.rules.regrading import Basis, Note
+from assessments.rules.scoring import share
 
 MOVES_SCORE = ~Q(score=F("replaces__score"), max_score=F("replaces__max_score"))
 IS_NEWS = MOVES_SCORE | ~Q(is_pending=F("replaces__is_pending"))
@@ -26,6 +28,14 @@ IS_NEWS = MOVES_SCORE | ~Q(is_pending=F("replaces__is_pending"))
 class Caution:
     note: Note
     attempts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Movement:
+    up: int
+    down: int
+    level: int
+    mean: float
 
 
 def regrade_and_membership_for(user: User, regrade_id: int) -> tuple[Regrade, Membership]:
@@ -47,13 +57,27 @@ def standing(quiz: Quiz) -> QuerySet[Regrade]:
     return applied.order_by("applied_at", "pk")
 
 
-def questions_of(quiz: Quiz) -> list[Template]:
+def questions_of(quiz: Quiz, *, with_source: bool = False) -> list[Template]:
     """The quiz's questions in order, then those that attempts were given before their removal."""
     ids = list(quiz.items.values_list("template", flat=True))
     dealt = AttemptItem.objects.filter(attempt__quiz=quiz, attempt__is_preview=False)
     ids += dealt.exclude(template__in=ids).values_list("template", flat=True).distinct()
-    templates = Template.objects.select_related("latest").defer("latest__source").in_bulk(ids)
-    return [templates[pk] for pk in ids]
+    templates = Template.objects.select_related("latest")
+    by_id = (templates if with_source else templates.defer("latest__source")).in_bulk(ids)
+    return [by_id[pk] for pk in ids]
+
+
+def outdated(quiz: Quiz, templates: list[Template]) -> list[Template]:
+    """Those whose newest version is not the one that is dealt, or that attempts are graded by."""
+    in_use = set(quiz.items.exclude(version=None).values_list("version", flat=True))
+    dealt = AttemptItem.objects.filter(attempt__quiz=quiz, attempt__is_preview=False)
+    variants = Variant.objects.filter(pk__in=dealt.values("variant"))
+    in_use.update(
+        variants.values_list(Coalesce("graded_as__version", "version"), flat=True).distinct()
+    )
+    older = TemplateVersion.objects.filter(pk__in=in_use - {each.latest_id for each in templates})
+    behind = set(older.values_list("template", flat=True))
+    return [template for template in templates if template.pk in behind]
 
 
 def finished_attempts(quiz: Quiz) -> QuerySet[Attempt]:
@@ -69,9 +93,30 @@ def basis(quiz: Quiz) -> Basis:
     return Basis(hashlib.sha256(setup).hexdigest(), dict(grades))
 
 
+def is_stale(preview: Regrade) -> bool:
+    return basis(preview.quiz) != preview.basis
+
+
+def is_undoable(regrade: Regrade) -> bool:
+    return standing(regrade.quiz).last() == regrade
+
+
 def changes(regrade: Regrade) -> QuerySet[Grade]:
     """The proposed grades whose score or maximum differs from the one that they replace."""
     return regrade.grades.filter(MOVES_SCORE).order_by("attempt")
+
+
+def movement(regrade: Regrade) -> Movement:
+    """Grades are compared as shares of their maximum, since dropping a question lowers both."""
+    gaps = [
+        share(score, max_score) - share(old, old_max)
+        for score, max_score, old, old_max in changes(regrade).values_list(
+            "score", "max_score", "replaces__score", "replaces__max_score"
+        )
+    ]
+    up, down = sum(gap > 1e-9 for gap in gaps), sum(gap < -1e-9 for gap in gaps)
+    total = len(regrade.basis.grades)
+    return Movement(up, down, total - up - down, sum(gaps) / total if total else 0)
 
 
 def cautions(regrade: Regrade) -> list[Caution]:

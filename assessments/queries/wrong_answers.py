@@ -12,8 +12,7 @@ from assessments.rules import wrong_answers
 from assessments.rules.wrong_answers import Frequent, Pattern, WrongAnswer
 
 
-def unnamed(question: QuestionAnalysis) -> dict[str, list[Frequent]]:
-    """By part id."""
+def unnamed(question: QuestionAnalysis) -> list[Frequent]:
     wrong = {
         attempt_id: parts
         for attempt_id, item in question.marks.items()
@@ -33,8 +32,7 @@ def unnamed(question: QuestionAnalysis) -> dict[str, list[Frequent]]:
         for key in variant.key.parts:
             if key.id in wrong[attempt_id] and (one := _describe(variant, key, given, locale)):
                 answers[key.id].append(one)
-    found = {part: wrong_answers.frequent(own) for part, own in answers.items()}
-    return {part: patterns for part, patterns in found.items() if patterns}
+    return [each for part, own in answers.items() for each in wrong_answers.frequent(part, own)]
 
 
 def _describe(

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 SIGNIFICANCE = 0.05
 MIN_GROUP = 5
+MAX_SHOWN = 10
 
 Q = TypeVar("Q", bound=Hashable)
 Value = float | str
@@ -42,6 +43,10 @@ class Comparison:
     p_value: float
 
     @property
+    def values(self) -> str:
+        return str(self.low) if self.low == self.high else f"{self.low} to {self.high}"
+
+    @property
     def is_flagged(self) -> bool:
         return self.p_value <= SIGNIFICANCE
 
@@ -63,6 +68,16 @@ def findings(comparisons: Sequence[Comparison]) -> list[Comparison]:
         if comparison.is_flagged:
             strongest.setdefault(comparison.parameter, comparison)
     return list(strongest.values())
+
+
+def overview(comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """Of one parameter's comparisons, those to show: its values if they are few, or its thirds."""
+    values = [each for each in comparisons if each.low == each.high]
+    learners = comparisons[0].count + comparisons[0].others
+    if len(values) <= MAX_SHOWN and sum(each.count for each in values) >= 0.8 * learners:
+        return values
+    ranges = [each for each in comparisons if each.low != each.high] or values[:MAX_SHOWN]
+    return ranges + [each for each in values if each.is_flagged and each not in ranges][:MAX_SHOWN]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

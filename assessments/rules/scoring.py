@@ -98,20 +98,17 @@ def tally(items: Sequence[GradedItem], *, penalty_share: Decimal = ZERO) -> Tall
 
 def counted(counting: str, scores: Sequence[tuple[Decimal, Decimal]]) -> tuple[Decimal, Decimal]:
     """The score and maximum that count, from those of a learner's attempts, oldest first."""
-
-    def share(pair: tuple[Decimal, Decimal]) -> Fraction:
-        return Fraction(pair[0]) / Fraction(pair[1]) if pair[1] else Fraction(0)
-
     if counting == Counting.LAST or len(scores) == 1:
         return scores[-1]
     if counting == Counting.BEST:
-        return max(scores, key=share)
+        return max(scores, key=lambda pair: share(*pair))
     maximum = scores[-1][1]
-    return as_points(Fraction(maximum) * sum(map(share, scores)) / len(scores)), maximum
+    scaled = sum((maximum * score / out_of for score, out_of in scores if out_of), ZERO)
+    return (scaled / len(scores)).quantize(PLACES), maximum
 
 
-def as_points(exact: Fraction | int) -> Decimal:
-    return _decimal(exact).quantize(PLACES)
+def share(score: Decimal, max_score: Decimal) -> float:
+    return float(score / max_score) if max_score else 0.0
 
 
 # Decimal's 28 digits are far more than PLACES keeps, and it is many times quicker than Fraction.

@@ -13,10 +13,10 @@ CLOSE_ENOUGH = 0.005
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
-    """`answer` is what "accept another answer" would take for it, where that can be written."""
+    """`answer` is what "accept another answer" would take for it."""
 
     label: str
-    answer: str = ""
+    answer: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class WrongAnswer:
 
 @dataclass(frozen=True, slots=True)
 class Frequent:
+    part: str
     pattern: Pattern
     count: int
     example: str
@@ -54,7 +55,7 @@ def number_patterns(value: float, key: float, params: Mapping[str, float]) -> It
                 yield _step(sign, name)
 
 
-def frequent(answers: Sequence[WrongAnswer]) -> list[Frequent]:
+def frequent(part: str, answers: Sequence[WrongAnswer]) -> list[Frequent]:
     """The commonest patterns. Each answer is counted once, under the commonest that fits it."""
     fitting: dict[Pattern, set[int]] = defaultdict(set)
     plainness: dict[Pattern, int] = {}
@@ -69,7 +70,7 @@ def frequent(answers: Sequence[WrongAnswer]) -> list[Frequent]:
         fresh = fitting.pop(best) - counted
         if len(fresh) < max(MIN_LEARNERS, MIN_SHARE * len(answers)):
             break
-        found.append(Frequent(best, len(fresh), answers[min(fresh)].example))
+        found.append(Frequent(part, best, len(fresh), answers[min(fresh)].example))
         counted |= fresh
     return found
 

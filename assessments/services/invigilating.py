@@ -25,30 +25,24 @@ def post_notice(*, quiz: Quiz, text: str, author: User, now: datetime) -> Notice
 
 
 @transaction.atomic
-def give_time(
-    *,
-    quiz: Quiz,
-    seconds: int,
-    author: User,
-    now: datetime,
-    attempt: Attempt | None = None,
-    reason: str = "",
-) -> int:
-    """Add time to one open attempt or to all of them, and say how many got it."""
-    quiz = quizzes.lock(quiz)
-    sitting = quiz.attempts.filter(state=Attempt.State.OPEN).exclude(deadline=None, due_at=None)
-    sitting = sitting.filter(Q(pk=attempt.pk) if attempt else Q(is_preview=False))
-    attempts = list(sitting.select_for_update(no_key=True).order_by("pk"))
+def give_time(*, quiz: Quiz, seconds: int, author: User, now: datetime, reason: str = "") -> int:
+    """Add time to every learner's open attempt, and say how many got it."""
+    attempts = _add_time(quiz, Q(is_preview=False), seconds)
     if not attempts:
-        whose = "This attempt is not" if attempt else "No attempt is"
-        raise Conflict("no-clock", f"{whose} running against a clock.")
-    if not 0 < seconds <= MAX_SECONDS - max(each.extra_seconds for each in attempts):
-        raise Invalid("seconds", "Give from one second up to a year in all.")
-    ids = [each.pk for each in attempts]
-    Attempt.objects.filter(pk__in=ids).update(extra_seconds=F("extra_seconds") + seconds)
-    deadlines.retime(quiz=quiz, attempt_ids=ids)
+        raise Conflict("no-clock", "Nobody is sitting this quiz against a clock.")
     _note(attempts, Kind.EXTENDED, author, now, reason, seconds)
     return len(attempts)
+
+
+@transaction.atomic
+def extend_attempt(
+    *, attempt: Attempt, seconds: int, author: User, now: datetime, reason: str = ""
+) -> Attempt:
+    if not _add_time(attempt.quiz, Q(pk=attempt.pk), seconds):
+        raise Conflict("no-clock", "This attempt is not running against a clock.")
+    _note([attempt], Kind.EXTENDED, author, now, reason, seconds)
+    attempt.refresh_from_db()
+    return attempt
 
 
 @transaction.atomic
@@ -93,6 +87,20 @@ def restore_attempt(*, attempt: Attempt, reason: str, author: User, now: datetim
         grade.author = author
         grading.record([grade], now=now)
     return _conclude(attempt, Kind.RESTORED, author, now, reason)
+
+
+def _add_time(quiz: Quiz, which: Q, seconds: int) -> list[Attempt]:
+    quiz = quizzes.lock(quiz)
+    timed = quiz.attempts.filter(which, state=Attempt.State.OPEN).exclude(
+        deadline=None, due_at=None
+    )
+    attempts = list(timed.select_for_update(no_key=True).order_by("pk"))
+    if not 0 < seconds <= MAX_SECONDS - max((each.extra_seconds for each in attempts), default=0):
+        raise Invalid("seconds", "Give from one second up to a year in all.")
+    ids = [attempt.pk for attempt in attempts]
+    Attempt.objects.filter(pk__in=ids).update(extra_seconds=F("extra_seconds") + seconds)
+    deadlines.retime(quiz=quiz, attempt_ids=ids)
+    return attempts
 
 
 def _lock(attempt: Attempt) -> Attempt:

@@ -62,6 +62,13 @@ def request_undo(
     )
 
 
+def request_again(*, regrade: Regrade, author: User, now: datetime, dry_run: bool) -> Regrade:
+    """The same change, worked out from the grades as they now stand."""
+    same = ("action", "template", "part", "answer", "undoes", "never_lower", "reason")
+    options = {name: getattr(regrade, name) for name in same}
+    return request_regrade(quiz=regrade.quiz, author=author, now=now, dry_run=dry_run, **options)
+
+
 @transaction.atomic
 def apply_regrade(*, regrade: Regrade, author: User, now: datetime) -> Regrade:
     """Make the previewed grades stand. A repeat changes nothing."""
@@ -70,7 +77,7 @@ def apply_regrade(*, regrade: Regrade, author: User, now: datetime) -> Regrade:
         return regrade
     if regrade.state != Regrade.State.DONE:
         raise Conflict("not-previewed", f"This regrade's state is {regrade.state}, not done.")
-    if regrades.basis(regrade.quiz) != regrade.basis:
+    if regrades.is_stale(regrade):
         message = "Grades or questions have changed since this preview. Preview it again."
         raise Conflict("stale-preview", message)
     regrade.author = author
@@ -105,7 +112,7 @@ def _find_part(quiz: Quiz, template: Template, part: str) -> str:
 
 
 def _check_undoable(regrade: Regrade) -> None:
-    if regrades.standing(regrade.quiz).last() != regrade:
+    if not regrades.is_undoable(regrade):
         raise Conflict("not-undoable", "Only the last regrade that still stands can be undone.")
 
 
@@ -167,6 +174,7 @@ def _catch_up_and_apply(regrade: Regrade, now: datetime) -> None:
     regrade.grades.filter(attempt__in=moved).delete()
     late = regrades.finished_attempts(regrade.quiz).filter(pk__in=moved).select_related("grade")
     Grade.objects.bulk_create(_propose(regrade, list(late), now), batch_size=BATCH_SIZE)
+    regrade.basis_json = msgspec.json.encode(current).decode()
     _apply(regrade, now)
 
 
@@ -196,7 +204,7 @@ def _apply(regrade: Regrade, now: datetime) -> None:
     Attempt.objects.filter(pk__in=others).update(grade=grading.newest_grade(regrade))
 
     regrade.state, regrade.applied_at = Regrade.State.DONE, now
-    regrade.save(update_fields=["state", "applied_at", "author"])
+    regrade.save(update_fields=["state", "applied_at", "author", "basis_json"])
 
 
 def _set_up(quiz: Quiz, setup: Setup) -> None:

@@ -1,0 +1,67 @@
+"""The grades of a course and of one quiz, on a page and as a spreadsheet."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET
+
+from assessments.formats import spreadsheet
+from assessments.models.courses import Course, Role
+from assessments.pages.requests import SignedInRequest
+from assessments.pages.results.common import page_of, show
+from assessments.queries import access, grades, monitor, tables
+from assessments.questions.typed import separators
+
+
+@require_GET
+@login_required
+def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id, Role.ASSISTANT)
+    quizzes = grades.graded_quizzes(membership.course)
+    page = page_of(request, grades.class_list(membership.course, request.GET.get("search", "")))
+    book = grades.gradebook(quizzes, [learner.pk for learner in page])
+    rows = [(learner, [book[quiz.pk].get(learner.pk) for quiz in quizzes]) for learner in page]
+    return show(request, "gradebook", membership, quizzes=quizzes, page=page, rows=rows)
+
+
+@require_GET
+@login_required
+def quiz_grades(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.ASSISTANT)
+    page = page_of(request, grades.class_list(quiz.course, request.GET.get("search", "")))
+    counted = grades.counted_grades(quiz, [learner.pk for learner in page])
+    rows = [(seat, counted.get(seat.learner.pk)) for seat in monitor.seats(quiz, list(page))]
+    return show(request, "quiz_grades", membership, quiz=quiz, page=page, rows=rows)
+
+
+@require_GET
+@login_required
+def gradebook_csv(request: SignedInRequest, course_id: int) -> HttpResponse:
+    course = access.course_for(request.user, course_id, Role.ASSISTANT)
+    rows = tables.course_grades(request.user, course, timezone.now())
+    return _download(rows, f"{course.title} grades", course)
+
+
+@require_GET
+@login_required
+def grades_csv(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = access.quiz_for(request.user, quiz_id, Role.ASSISTANT)
+    rows = tables.quiz_grades(request.user, quiz, timezone.now())
+    return _download(rows, f"{quiz.title} grades", quiz.course)
+
+
+@require_GET
+@login_required
+def answers_csv(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz = access.quiz_for(request.user, quiz_id, Role.ASSISTANT)
+    rows = tables.answers(request.user, quiz, timezone.now())
+    return _download(rows, f"{quiz.title} answers", quiz.course)
+
+
+def _download(rows: tables.Rows, name: str, course: Course) -> HttpResponse:
+    content = spreadsheet.write_csv(rows, decimal_comma=separators(course.locale)[0] == ",")
+    disposition = content_disposition_header(True, f"{slugify(name, allow_unicode=True)}.csv")
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(content, content_type=spreadsheet.CONTENT_TYPE, headers=headers)

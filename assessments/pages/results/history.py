@@ -1,0 +1,132 @@
+"""One attempt, for an appeal: what was shown, what happened, and what can be done about it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from assessments.models.attempts import Attempt
+from assessments.models.courses import Role
+from assessments.pages.requests import SignedInRequest
+from assessments.pages.results.common import PlainForm, show, text_area
+from assessments.queries import access, history, review
+from assessments.services import invigilating, overrides
+
+
+class ActionForm(PlainForm):
+    service: Callable[..., Attempt]
+    states: tuple[str, ...]
+    button: str
+    explanation: str
+    outcome: str
+
+    reason = forms.CharField()
+
+
+class ExtendForm(ActionForm):
+    prefix, service = "extend", staticmethod(invigilating.extend_attempt)
+    states = (Attempt.State.OPEN,)
+    button, outcome = "Give more time", "The attempt has more time."
+    explanation = "The learner's clock moves on without a reload."
+
+    minutes = forms.IntegerField(min_value=1, initial=10)
+    reason = forms.CharField(required=False)
+    field_order = ["minutes"]
+
+
+class ReopenForm(ActionForm):
+    prefix, service = "reopen", staticmethod(invigilating.reopen_attempt)
+    states = (Attempt.State.SUBMITTED, Attempt.State.GRADED)
+    button, outcome = "Reopen", "The attempt is open again."
+    explanation = "The learner goes on from their saved answers. They may have seen the keys."
+
+    minutes = forms.IntegerField(label="Minutes from now, at least", min_value=1, initial=10)
+    field_order = ["minutes"]
+
+
+class VoidForm(ActionForm):
+    prefix, service = "void", staticmethod(invigilating.void_attempt)
+    states = (Attempt.State.OPEN, Attempt.State.SUBMITTED, Attempt.State.GRADED)
+    button, outcome = "Void", "The attempt is void."
+    explanation = "It stops counting, and the learner may start another. It can be restored."
+
+
+class RestoreForm(ActionForm):
+    prefix, service = "restore", staticmethod(invigilating.restore_attempt)
+    states = (Attempt.State.VOID,)
+    button, outcome = "Restore", "The attempt counts again."
+    explanation = "It counts again, graded by the keys as they now stand."
+
+
+class OverrideForm(PlainForm):
+    part = forms.ChoiceField(widget=forms.RadioSelect)
+    points = forms.DecimalField(
+        required=False, help_text="Leave this empty to have the part graded automatically again."
+    )
+    reason = text_area("Reason", help_text="Staff see this in the attempt's history.")
+    feedback = text_area("Comment for the learner", required=False)
+
+    def __init__(self, request: HttpRequest, item: review.ItemResult) -> None:
+        super().__init__(request, initial={"part": next(iter(item.parts))})
+        self.fields["part"].choices = [  # type: ignore[attr-defined]
+            (part.id, f"{part.id}: now {part.earned:.4g} of {part.worth:.4g}")
+            for part in item.mark.parts
+        ]
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
+    role = Role.INSTRUCTOR if request.method == "POST" else Role.ASSISTANT
+    attempt, membership = access.attempt_and_membership_for(request.user, attempt_id, role)
+    now = timezone.now()
+    actions = [form(request) for form in (ExtendForm, ReopenForm, VoidForm, RestoreForm)]
+    sent = next((form for form in actions if form.is_bound), None)
+    if sent and sent.is_valid():
+        with sent.catching_refusals():
+            details: dict[str, Any] = dict(sent.cleaned_data)
+            if "minutes" in details:
+                details["seconds"] = 60 * details.pop("minutes")
+            sent.service(attempt=attempt, author=request.user, now=now, **details)
+            messages.success(request, sent.outcome)
+            return redirect("attempt-history", attempt_id)
+    return show(
+        request,
+        "history",
+        membership,
+        quiz=attempt.quiz,
+        attempt=attempt,
+        attempts=attempt.quiz.attempts.filter(learner=attempt.learner_id).order_by("number"),
+        view=review.attempt_view(attempt, now, for_staff=True),
+        events=history.events(attempt),
+        actions=[form for form in actions if attempt.state in form.states or form is sent],
+        sent=sent,
+    )
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def override(request: SignedInRequest, attempt_id: int, position: int) -> HttpResponse:
+    user, now = request.user, timezone.now()
+    attempt, membership = access.attempt_and_membership_for(user, attempt_id, Role.INSTRUCTOR)
+    items = review.attempt_view(attempt, now, for_staff=True).items
+    item = next((item for item in items if item.position == position), None)
+    if not (item and item.result and item.result.parts):
+        raise Http404
+    form = OverrideForm(request, item.result)
+    if form.is_valid():
+        with form.catching_refusals():
+            overrides.override_part(
+                attempt=attempt, position=position, author=user, now=now, **form.cleaned_data
+            )
+            messages.success(request, f"The points of question {position} are set.")
+            return redirect("attempt-history", attempt_id)
+    return show(
+        request, "override", membership, quiz=attempt.quiz, attempt=attempt, item=item, form=form
+    )

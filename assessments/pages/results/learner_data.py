@@ -1,0 +1,53 @@
+"""Exporting and erasing one learner's data."""
+
+import msgspec
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET, require_http_methods
+
+from assessments.models.courses import Role
+from assessments.pages.requests import SignedInRequest
+from assessments.pages.results.common import PlainForm, show
+from assessments.queries import access, learner_data
+from assessments.services import erasure
+
+
+class EraseForm(PlainForm):
+    understood = forms.BooleanField(label="I understand that this cannot be undone")
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def overview(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
+    member = get_object_or_404(membership.course.memberships, user=user_id)
+    form = EraseForm(request)
+    if form.is_valid():
+        with form.catching_refusals():
+            erasure.erase_learner(member=member)
+            messages.success(request, "The learner's data is erased.")
+            return redirect("gradebook", course_id)
+    records = learner_data.records(member)
+    return show(
+        request,
+        "learner_data",
+        membership,
+        member=member,
+        counts={name.replace("_", " "): rows.count() for name, rows in records.items()},
+        attempts=records["attempts"].select_related("quiz", "grade").order_by("quiz", "number"),
+        form=form,
+    )
+
+
+@require_GET
+@login_required
+def download(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    course = access.course_for(request.user, course_id, Role.INSTRUCTOR)
+    export = learner_data.export(get_object_or_404(course.memberships, user=user_id))
+    content = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(export))
+    headers = {"Content-Disposition": content_disposition_header(True, f"learner-{user_id}.json")}
+    return HttpResponse(content, content_type="application/json", headers=headers)

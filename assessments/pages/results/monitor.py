@@ -1,0 +1,68 @@
+"""Watching a quiz while it is sat."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from assessments.models.courses import Role
+from assessments.pages.requests import SignedInRequest
+from assessments.pages.results.common import PlainForm, page_of, show, text_area
+from assessments.queries import access, analysis
+from assessments.queries import monitor as seating
+from assessments.services import invigilating
+
+
+class TimeForm(PlainForm):
+    prefix = "time"
+    minutes = forms.IntegerField(min_value=1, initial=10)
+    reason = forms.CharField(required=False)
+
+
+class NoticeForm(PlainForm):
+    prefix = "notice"
+    text = text_area("Notice")
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    role = Role.INSTRUCTOR if request.method == "POST" else Role.ASSISTANT
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, role)
+    now = timezone.now()
+    time_form, notice_form = TimeForm(request), NoticeForm(request)
+    if time_form.is_valid():
+        with time_form.catching_refusals():
+            minutes, reason = time_form.cleaned_data.values()
+            count = invigilating.give_time(
+                quiz=quiz, seconds=60 * minutes, reason=reason, author=request.user, now=now
+            )
+            messages.success(request, f"Added {minutes} min to {count} attempt{pluralize(count)}.")
+            return redirect("monitor", quiz_id)
+    if notice_form.is_valid():
+        with notice_form.catching_refusals():
+            text = notice_form.cleaned_data["text"]
+            invigilating.post_notice(quiz=quiz, text=text, author=request.user, now=now)
+            messages.success(request, "Everyone sitting the quiz will see the notice.")
+            return redirect("monitor", quiz_id)
+
+    stage = request.GET.get("stage", "") if request.GET.get("stage") in seating.STAGES else ""
+    page = page_of(request, seating.learners(quiz, stage, request.GET.get("search", "")))
+    return show(
+        request,
+        "monitor",
+        membership,
+        quiz=quiz,
+        headcount=seating.headcount(quiz),
+        open_reports=analysis.reports(quiz).filter(resolved_at=None).count(),
+        stage=stage,
+        page=page,
+        seats=seating.seats(quiz, list(page)),
+        notices=quiz.notices.order_by("-pk")[:5],
+        time_form=time_form,
+        notice_form=notice_form,
+    )

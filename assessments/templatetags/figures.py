@@ -1,0 +1,40 @@
+"""Statistics on a page. One that is missing shows its reason in place of a number."""
+
+from django import template
+from django.utils.html import format_html
+
+from assessments.rules.statistics import Figure, Missing
+
+register = template.Library()
+
+
+@register.filter
+def percent(figure: Figure | None) -> str:
+    return _spell(figure, ".0%")
+
+
+@register.filter
+def coefficient(figure: Figure | None) -> str:
+    return _spell(figure, ".2f")
+
+
+@register.filter
+def percentage_points(gap: float) -> str:
+    return f"{100 * gap:+.1f}".replace("-", "−") if round(gap, 3) else "0"
+
+
+@register.filter
+def share_of(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+@register.inclusion_tag("results/plots/bar.html")
+def bar(share: Figure | None, is_hot: bool = False) -> dict[str, object]:
+    width = round(100 * max(share, 0), 1) if isinstance(share, float) else None
+    return {"share": share, "width": width, "is_hot": is_hot}
+
+
+def _spell(figure: Figure | None, form: str) -> str:
+    if isinstance(figure, Missing):
+        return format_html('<small class="missing">{}</small>', figure.value)
+    return "" if figure is None else format(figure, f"z{form}").replace("-", "−")
