@@ -104,7 +104,7 @@ def class_list(course: Course, search: str = "") -> QuerySet[User]:
     enrolled = course.memberships.filter(role=Role.LEARNER, is_active=True, is_test_user=False)
     attempts = Attempt.objects.filter(quiz__course=course, is_preview=False)
     learners = User.objects.filter(pk__in=enrolled.values("user").union(attempts.values("learner")))
-    for word in search.replace("\0", " ").split()[:10]:
+    for word in search.split()[:10]:
         learners = learners.filter(
             Q(name__icontains=word) | Q(external_id__icontains=word) | Q(email__icontains=word)
         )

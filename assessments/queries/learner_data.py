@@ -17,8 +17,7 @@ from assessments.rules.regrading import wording
 
 
 def member_called(course: Course, external_id: str) -> Membership:
-    members = course.memberships.select_related("user")
-    found = [] if "\0" in external_id else list(members.filter(user__external_id=external_id))
+    found = list(course.memberships.select_related("user").filter(user__external_id=external_id))
     if len(found) > 1:
         raise Conflict("ambiguous-learner", "Several people in the course have that id.")
     if not found:

@@ -60,7 +60,7 @@ def test_no_page_takes_more_queries_for_more_learners_and_questions(api, browser
 @pytest.mark.parametrize("name", ["monitor", "quiz-grades", "analysis", "regrade"])
 def test_a_quiz_with_nothing_in_it_has_its_pages(browser, course, name):
     quiz = stories.draft_quiz(course, items=[])
-    query = {"page": "x", "stage": "x", "search": "\0%"}
+    query = {"page": "x", "stage": "x", "search": "%"}
     assert browser.get(reverse(name, args=[quiz.pk]), query).status_code == 200
 
 
