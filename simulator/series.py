@@ -100,7 +100,7 @@ class Series:
 
     def between(self, low: int, high: int) -> "Series":
         """The part of an ascending series with `low <= value < high`."""
-        return self.part(self.rank(low), self.rank(high))
+        return self.part(start := self.rank(low), max(start, self.rank(high)))
 
     def pick(self, positions: "Series", first: int) -> "Series":
         """The values at the ascending `positions`, which count from `first`."""

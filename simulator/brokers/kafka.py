@@ -134,7 +134,8 @@ class Kafka(Topic):
                 return  # It crashed meanwhile.
             self.engine.roster.vacate(delivery)
             self.ledger.count_delivery(delivery.job)
-            if self._owns(consumer, self.workload.partition[delivery.job]) and not delivery.stale:
+            owns = self._owns(consumer, self.workload.partition[delivery.job])
+            if owns or (delivery.stale and consumer.present):  # An evicted one does not know.
                 self.ledger.mark(self.engine.now, delivery.job, "held", consumer.number)
                 consumer.hold(delivery, first=True)
             else:

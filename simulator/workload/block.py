@@ -72,8 +72,9 @@ def _merge(parts: list[Block], budget: Budget) -> Block:
     columns = []
     for column in range(len(Block._fields)):
         values = joined(column)
-        pattern = [values[index] for index in order] if min(values) < max(values) else values[:1]
-        columns.append(Series(pattern, total, period if column == 0 else 0))
+        step = period if column == 0 else 0
+        varies = step or min(values) < max(values)
+        columns.append(Series([values[at] for at in order] if varies else values[:1], total, step))
     return Block(*columns)
 
 

@@ -85,7 +85,7 @@ def _repartitioned(
         if before > done:
             yield block.part(done, before)
         count, done = count + event.value, before
-        block = block._replace(partitions=keyed.partitions(keys, start, count))
+        block = block._replace(partitions=keyed.partitions(keys, start, count).part(0, block.size))
     if done < block.size:
         yield block.part(done, block.size) if done else block
 

@@ -1,0 +1,103 @@
+"""Leaping must give what stepping gives, and figures from runs what figures from jobs give."""
+
+import json
+from bisect import bisect_right
+from math import ceil
+
+import pytest
+
+from simulator import DEFAULT_BUDGET, SECOND, Result, Scenario
+from simulator.engine import Engine
+from simulator.errors import Budget
+from simulator.figures.order import jobs_out_of_order
+from simulator.scenario import FOREVER
+from tests.simulator.any_scenario import BROKERS, plain_scenario, troubled_scenario
+
+
+def played(mapping, *, leap):
+    scenario = Scenario.parse(mapping)
+    engine = Engine(scenario, scenario.until or FOREVER, Budget(DEFAULT_BUDGET))
+    engine.run(leap=leap)
+    return engine
+
+
+def rows(stretches):
+    return sorted(row for stretch in stretches for row in stretch.rows())
+
+
+def lives(log):
+    return sorted(row[:4] for row in rows(log.finished + log.dropped + log.unfinished))
+
+
+def check_leap(seed):
+    mapping = plain_scenario(seed)
+    leapt, stepped = played(mapping, leap=True), played(mapping, leap=False)
+    assert rows(leapt.log.tries) == rows(stepped.log.tries), seed
+    assert lives(leapt.log) == lives(stepped.log), seed
+    result = Result(leapt, {})
+    assert result.figures() == Result(stepped, {}).figures(), seed
+    check_figures(result, stepped.log, seed)
+
+
+def level(ups, downs):
+    ups, downs = sorted(ups), sorted(downs)
+    return lambda time: bisect_right(ups, time) - bisect_right(downs, time)
+
+
+def check_figures(result, log, seed):
+    """Against plain counting over every job."""
+    _, arrivals, starts, ends = list(zip(*lives(log), strict=True)) or [()] * 4
+    tries = rows(log.tries)
+    lag, waiting = level(arrivals, ends), level(arrivals, starts)
+    running = level([row.start for row in tries], [row.end for row in tries])
+    assert result.peak_lag == max(map(lag, arrivals), default=0), seed
+    assert result.peak_concurrency == max((running(row.start) for row in tries), default=0), seed
+    if result.scenario.until is None:
+        resumed = max((e.at + e.value for e in result.scenario.events_of("pause")), default=0)
+        calm = [t for t in (resumed, *starts) if resumed <= t <= max(arrivals) and not waiting(t)]
+        assert result.catch_up_time == ((min(calm) - resumed) / SECOND if calm else None), seed
+    if latencies := sorted(row.end - row.arrival for row in rows(log.finished)):
+        assert result.latency_p95 == latencies[ceil(len(latencies) * 95 / 100) - 1] / SECOND, seed
+    series = result.series(9)
+    for seconds, count, age in zip(
+        *(series[x] for x in ("time", "lag", "oldest_age")), strict=True
+    ):
+        time = round(seconds * SECOND)
+        still_open = [arrival for arrival, end in zip(arrivals, ends, strict=True) if end > time]
+        assert (count, age) == (lag(time), (time - min([time, *still_open])) / SECOND), seed
+
+
+def check_trouble(seed):
+    engine = played(troubled_scenario(seed), leap=True)
+    result = Result(engine, {})
+    assert [job for job, *_ in lives(engine.log)] == list(range(result.jobs)), seed
+    assert result.scenario.until or result.never_finishes or not result.unfinished, seed
+    assert min(result.redelivered, result.duplicates) >= 0, seed
+    if result.order_guaranteed:
+        assert not jobs_out_of_order(engine.workload, engine.log), seed
+    check_figures(result, engine.log, seed)
+    return result
+
+
+@pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)
+def test_a_leap_gives_exactly_what_stepping_gives(first):
+    for seed in range(first, 420, len(BROKERS)):
+        check_leap(seed)
+
+
+@pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)
+def test_every_job_is_accounted_for_whatever_goes_wrong(first):
+    for seed in range(first, 150, len(BROKERS)):
+        check_trace(check_trouble(seed), seed)
+
+
+def check_trace(result, seed):
+    trace = result.trace()
+    frames = trace["frames"]
+    assert len(json.dumps(trace)) < 200_000, seed
+    assert list(map(sum, frames["unit_lag"])) == frames["lag"], seed
+    assert list(map(sum, frames["consumer_running"])) == frames["running"], seed
+    times = [moment["at"] for moment in trace["moments"]]
+    assert times == sorted(times), seed
+    if trace["jobs"] and not result.duplicates and not result.unfinished and not result.redelivered:
+        assert sum(job["states"][-1][1] == "done" for job in trace["jobs"]) == result.completed
