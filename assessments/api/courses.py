@@ -6,7 +6,7 @@ from rest_framework.response import Response
 from assessments.api.base import ApiView, Strict
 from assessments.models.courses import Course, Role
 from assessments.queries import access
-from assessments.services import courses
+from assessments.services import copying, courses
 
 
 class CourseSerializer(Strict, serializers.ModelSerializer[Course]):
@@ -43,3 +43,16 @@ class CourseDetail(ApiView):
         """Change a course."""
         course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
         return self.answer(courses.update_course(course=course, **self.body(CourseSerializer)))
+
+
+class CourseCopy(ApiView):
+    serializer_class = CourseSerializer
+
+    @extend_schema(responses={201: CourseSerializer})
+    def post(self, request: Request, course_id: int) -> Response:
+        """Make a course with this one's questions, and its quizzes as drafts with no dates."""
+        source = access.course_for(self.user, course_id, Role.INSTRUCTOR)
+        courses.require_creator(self.user)
+        fields = self.body(CourseSerializer)
+        copy = copying.copy_course(source=source, creator=self.user, now=self.now, **fields)
+        return self.answer(copy, 201)

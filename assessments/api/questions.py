@@ -8,6 +8,8 @@ from rest_framework.response import Response
 from assessments.api.base import ApiView, Strict
 from assessments.models.courses import Role
 from assessments.queries import access
+from assessments.queries.bank import find, version_and_earlier, versions_of
+from assessments.rules import revisions
 from assessments.services import bank
 
 
@@ -29,14 +31,36 @@ class QuestionSourceSerializer(Strict):
     )
 
 
+class QuestionSearchSerializer(serializers.Serializer[Any]):
+    search = serializers.CharField(required=False, allow_blank=True, help_text="Words in the text.")
+    tag = serializers.CharField(required=False, allow_blank=True)
+
+
+class VersionSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(source="number")
+    title = serializers.CharField()
+    author = serializers.CharField(allow_null=True)
+    in_editor = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+
+
+class VersionTextSerializer(VersionSerializer):
+    source = serializers.CharField()  # type: ignore[assignment]
+    diff = serializers.CharField(read_only=True, help_text="In unified format.")
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    against = serializers.IntegerField(required=False, help_text="By default, the version before.")
+
+
 class QuestionList(ApiView):
     serializer_class = QuestionSerializer
 
-    @extend_schema(responses=QuestionSerializer(many=True))
+    @extend_schema(parameters=[QuestionSearchSerializer], responses=QuestionSerializer(many=True))
     def get(self, request: Request, course_id: int) -> Response:
         """List a course's questions."""
         course = access.course_for(self.user, course_id, Role.ASSISTANT)
-        return self.page(course.templates.select_related("latest"))
+        return self.page(find(course, **self.query(QuestionSearchSerializer)))
 
     @extend_schema(request=QuestionSourceSerializer, responses={201: QuestionSerializer})
     def post(self, request: Request, course_id: int) -> Response:
@@ -53,3 +77,31 @@ class QuestionDetail(ApiView):
     def get(self, request: Request, course_id: int, slug: str) -> Response:
         """Read a question's newest version."""
         return self.answer(access.template_for(self.user, course_id, slug, Role.ASSISTANT))
+
+    def delete(self, request: Request, course_id: int, slug: str) -> Response:
+        """Delete a question that is in no quiz and no attempt."""
+        template = access.template_for(self.user, course_id, slug, Role.INSTRUCTOR)
+        bank.delete_question(template=template)
+        return Response(status=204)
+
+
+class VersionList(ApiView):
+    serializer_class = VersionSerializer
+
+    @extend_schema(responses=VersionSerializer(many=True))
+    def get(self, request: Request, course_id: int, slug: str) -> Response:
+        """List a question's versions."""
+        template = access.template_for(self.user, course_id, slug, Role.ASSISTANT)
+        return self.page(versions_of(template).defer("source"))
+
+
+class VersionDetail(ApiView):
+    serializer_class = VersionTextSerializer
+
+    @extend_schema(parameters=[ComparisonSerializer])
+    def get(self, request: Request, course_id: int, slug: str, number: int) -> Response:
+        """Read one version, and how it differs from another."""
+        template = access.template_for(self.user, course_id, slug, Role.ASSISTANT)
+        version, earlier = version_and_earlier(template, number, **self.query(ComparisonSerializer))
+        diff = revisions.patch(earlier, version.source)
+        return Response({**VersionTextSerializer(version).data, "diff": diff})

@@ -11,7 +11,8 @@ from assessments.api.base import ApiView, Strict
 from assessments.models.courses import Role
 from assessments.models.quizzes import Quiz, QuizItem
 from assessments.queries import access
-from assessments.services import publishing, quizzes
+from assessments.queries.quizzes import readiness
+from assessments.services import copying, publishing, quizzes
 
 ITEMS = Prefetch("items", QuizItem.objects.select_related("template"))
 
@@ -54,6 +55,21 @@ class QuizSerializer(Strict, serializers.ModelSerializer[Quiz]):
         model = Quiz
         exclude = ["attempts_started"]
         read_only_fields = ["course", "state", "cause", "is_live", "created_at"]
+
+
+class QuestionReadinessSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(source="slug")
+    version = serializers.IntegerField()
+    published_version = serializers.IntegerField(allow_null=True)
+    variants = serializers.IntegerField(allow_null=True, help_text="Distinct, as published.")
+    is_building = serializers.BooleanField()
+    is_outdated = serializers.BooleanField(help_text="Publishing would build its variants anew.")
+    is_unchanged_starter = serializers.BooleanField(help_text="So anyone can work out its key.")
+
+
+class ReadinessSerializer(serializers.Serializer[Any]):
+    learners = serializers.IntegerField()
+    questions = QuestionReadinessSerializer(many=True)
 
 
 class QuizView(ApiView):
@@ -110,3 +126,20 @@ class Unpublish(QuizView):
         """Let no more attempts start."""
         quiz = access.quiz_for(self.user, quiz_id, Role.INSTRUCTOR)
         return self.answer(publishing.unpublish(quiz=quiz))
+
+
+class QuizReadiness(ApiView):
+    serializer_class = ReadinessSerializer
+
+    def get(self, request: Request, quiz_id: int) -> Response:
+        """Read how far publishing has come, and how many variants there are for the class."""
+        return self.answer(readiness(access.quiz_for(self.user, quiz_id, Role.ASSISTANT)))
+
+
+class QuizCopy(QuizView):
+    @extend_schema(request=None, responses={201: QuizSerializer})
+    def post(self, request: Request, quiz_id: int) -> Response:
+        """Make a draft like this quiz, with no dates, access code or accommodations."""
+        quiz = access.quiz_for(self.user, quiz_id, Role.INSTRUCTOR)
+        copy = copying.copy_quiz(quiz=quiz, course=quiz.course, author=self.user, now=self.now)
+        return self.answer(copy, 201)

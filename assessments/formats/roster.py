@@ -70,8 +70,7 @@ class _Header:
     columns: dict[str, int]
 
 
-def read_roster(data: bytes) -> list[Entry]:
-    text = _decoded(data)
+def read_roster(text: str) -> list[Entry]:
     header = _find_header(text)
     entries: list[Entry] = []
     problems: list[str] = []
@@ -97,7 +96,7 @@ def split_groups(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in names if name))
 
 
-def _decoded(data: bytes) -> str:
+def roster_text(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise InvalidRoster(f"A roster may be at most {MAX_BYTES // 1_000_000} MB.")
     try:

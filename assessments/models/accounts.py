@@ -74,6 +74,9 @@ class Token(models.Model):
 class SignInLink(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="sign_in_links")
     digest = models.CharField(max_length=64, unique=True)
+    salt = models.CharField(
+        max_length=32, blank=True, help_text="With SECRET_KEY, it gives a personal link again."
+    )
     destination = models.CharField(max_length=255, default="/")
     single_use = models.BooleanField()
     expires_at = models.DateTimeField()

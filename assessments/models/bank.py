@@ -29,6 +29,11 @@ class Template(models.Model):
     def __str__(self) -> str:
         return self.slug
 
+    @property
+    def newest(self) -> TemplateVersion:
+        assert self.latest, "A template is made in the same transaction as its first version."
+        return self.latest
+
 
 class Image(models.Model):
     sha256 = models.CharField(max_length=64, primary_key=True)

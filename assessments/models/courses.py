@@ -1,6 +1,7 @@
 import zoneinfo
 
 from django.core.exceptions import ValidationError
+from django.core.validators import RegexValidator
 from django.db import models
 
 from assessments.models.accounts import User
@@ -28,6 +29,12 @@ class Course(models.Model):
         "number format",
         max_length=35,
         default="en",
+        validators=[
+            RegexValidator(
+                r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",
+                "Give a language tag, such as en or pt-BR.",
+            )
+        ],
         help_text="A language tag, such as en or pt-BR. It decides whether 1,500 is 1500 or 1.5.",
     )
     client = models.ForeignKey(
@@ -47,6 +54,11 @@ class Course(models.Model):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.time_zone)
+
+    @property
+    def roster_source(self) -> str:
+        """The source of the learners who came from this course's CSV roster."""
+        return f"roster:{self.pk}"
 
 
 class Membership(models.Model):
@@ -70,3 +82,7 @@ class Membership(models.Model):
     @property
     def is_instructor(self) -> bool:
         return self.role == Role.INSTRUCTOR
+
+    @property
+    def is_on_roster(self) -> bool:
+        return self.user.source == self.course.roster_source

@@ -2,7 +2,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
 from assessments.models.accounts import User
@@ -14,6 +14,21 @@ from assessments.rules.scoring import Counting
 
 MAX_SECONDS = int(timedelta(days=366).total_seconds())
 MAX_POOL_SIZE = 5000
+# What a copy of a quiz keeps: not its dates, nor its access code.
+LASTING_RULES = (
+    "title",
+    "description",
+    "time_limit",
+    "grace",
+    "max_attempts",
+    "counting",
+    "late_penalty",
+    "shuffle",
+    "pool_size",
+    "allow_practice",
+    "show_score",
+    "show_keys",
+)
 SHOW_CHOICES = {
     Show.SUBMISSION.value: "As soon as the attempt is graded",
     Show.FINISH.value: "After the last learner's close or, with no close, their last attempt",
@@ -52,7 +67,10 @@ class Quiz(Dates):
     course = models.ForeignKey(Course, models.CASCADE, related_name="quizzes")
     title = models.CharField(max_length=200)
     name = models.CharField(
-        max_length=200, blank=True, help_text="The quiz file that this quiz is kept in step with."
+        max_length=200,
+        blank=True,
+        validators=[RegexValidator(r"^[^/\\]*$", "A name has no slash in it.")],
+        help_text="The quiz file that this quiz is kept in step with.",
     )
     description = models.TextField(blank=True, max_length=10_000)
 
@@ -113,6 +131,15 @@ class Quiz(Dates):
     def __str__(self) -> str:
         return self.title
 
+    @property
+    def duration(self) -> timedelta | None:
+        return timedelta(seconds=self.time_limit) if self.time_limit else None
+
+    @property
+    def is_exam(self) -> bool:
+        """As against practice, which is untimed and can be taken at will."""
+        return bool(self.max_attempts or self.time_limit)
+
 
 class QuizItem(models.Model):
     """A question in a quiz. Those that share a slot are a pool, of which an attempt gets `pick`."""
@@ -126,6 +153,7 @@ class QuizItem(models.Model):
         TemplateVersion, models.RESTRICT, null=True, related_name="+", help_text="As published."
     )
     variant_ids = models.JSONField(default=list, help_text="Dealt to attempts in this order.")
+    pool_size = models.PositiveIntegerField(default=0, help_text="The quiz's, as published.")
     building = models.ForeignKey(
         TemplateVersion,
         models.SET_NULL,
@@ -142,6 +170,10 @@ class QuizItem(models.Model):
 
     def __str__(self) -> str:
         return f"{self.template} in {self.quiz}"
+
+    def is_outdated(self, quiz: Quiz) -> bool:
+        """Whether publishing would build its pool anew."""
+        return (self.version_id, self.pool_size) != (self.template.latest_id, quiz.pool_size)
 
 
 class Accommodation(Dates):

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from assessments.models.quizzes import Accommodation
 from assessments.rules.errors import Invalid
-from assessments.services import deadlines, outbox
+from assessments.services import people
 from assessments.services.validation import save_valid
 
 
@@ -21,13 +21,11 @@ def save_accommodation(
         raise Invalid("quiz", "That quiz is not in this course.")
     if learner and not course.memberships.filter(user=learner).exists():
         raise Invalid("learner", "That learner is not in this course.")
-    deadlines.retime_course(course=course)
-    outbox.reconsider(course=course, now=now)
+    people.terms_changed(course=course, now=now)
     return accommodation
 
 
 @transaction.atomic
 def delete_accommodation(*, accommodation: Accommodation, now: datetime) -> None:
     accommodation.delete()
-    deadlines.retime_course(course=accommodation.course)
-    outbox.reconsider(course=accommodation.course, now=now)
+    people.terms_changed(course=accommodation.course, now=now)

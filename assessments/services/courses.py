@@ -12,12 +12,16 @@ from assessments.services.validation import save_valid
 
 @transaction.atomic
 def create_course(*, creator: User, now: datetime, **fields: object) -> Course:
-    if not creator.can_create_courses:
-        raise Forbidden("role", "This account may not create courses.")
+    require_creator(creator)
     course = Course(client=creator if creator.is_client else None, created_at=now)
     save_valid(course, **fields)
     enrol(course=course, user=creator, role=Role.INSTRUCTOR)
     return course
+
+
+def require_creator(user: User) -> None:
+    if not user.can_create_courses:
+        raise Forbidden("role", "This account may not create courses.")
 
 
 def update_course(*, course: Course, **changes: object) -> Course:

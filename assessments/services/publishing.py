@@ -21,7 +21,9 @@ def publish(*, quiz: Quiz, now: datetime) -> Quiz:
     if not items:
         raise Conflict("no-items", "Add a question before publishing.")
     stale = [
-        item for item in items if item.template.latest_id not in (item.version_id, item.building_id)
+        item
+        for item in items
+        if item.is_outdated(quiz) and item.building_id != item.template.latest_id
     ]
     for item in stale:
         item.building_id = item.template.latest_id
@@ -60,7 +62,9 @@ def build_pool(item_id: int, now: datetime) -> None:
             _stop_building(quiz, Quiz.State.FAILED, cause)
             return
         ids = [variant.pk for variant in Variant.objects.bulk_create(variants, batch_size=500)]
-        still_wanted.update(version=version, variant_ids=ids, building=None)
+        still_wanted.update(
+            version=version, variant_ids=ids, pool_size=item.quiz.pool_size, building=None
+        )
         _settle(quiz)
 
 

@@ -1,7 +1,6 @@
 """Making a quiz, and changing its items and rules."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
@@ -10,21 +9,16 @@ from django.db import transaction
 from assessments.models.bank import Template
 from assessments.models.courses import Course
 from assessments.models.quizzes import Quiz, QuizItem
-from assessments.rules.errors import Conflict, Invalid
+from assessments.queries.quizzes import as_slots, slots_of
+from assessments.rules.errors import Conflict, Invalid, Stale
+from assessments.rules.slots import Slot as Slot
+from assessments.rules.slots import fingerprint
 from assessments.services import deadlines, outbox
 from assessments.services.validation import save_valid
 
 MAX_QUESTIONS = 500
 MAX_POINTS = 10_000
-
-
-@dataclass(frozen=True, slots=True)
-class Slot:
-    """`pick` of the questions with these ids. Points default to those of the first one's parts."""
-
-    questions: Sequence[str]
-    points: Decimal | None = None
-    pick: int = 1
+POINT_PLACES = 7
 
 
 @transaction.atomic
@@ -43,12 +37,30 @@ def update_quiz(
 ) -> Quiz:
     """New rules reach attempts under way. New items do not, and must be published."""
     quiz = lock(quiz)
-    if items is not None:
+    if items is not None and resolved(quiz, items) != slots_of(quiz):
         _replace_items(quiz, items)
+    if rules.get("counting", quiz.counting) != quiz.counting:
+        quiz.attempts.update(updated_at=now)  # So that a platform reconciling its grades sees it.
     save_valid(quiz, **rules)
     deadlines.retime(quiz=quiz)
     outbox.reconsider(course=quiz.course, quiz=quiz, now=now)
     return quiz
+
+
+@transaction.atomic
+def rearrange(*, quiz: Quiz, items: Sequence[Slot], based_on: str, now: datetime) -> Quiz:
+    """`based_on` is the fingerprint of the items that the author was looking at."""
+    if fingerprint(slots_of(lock(quiz))) != based_on:
+        raise Stale("stale-items", "Someone has changed this quiz’s questions in the meantime.")
+    return update_quiz(quiz=quiz, items=items, now=now)
+
+
+@transaction.atomic
+def add_questions(*, quiz: Quiz, slugs: Sequence[str], as_pool: bool, now: datetime) -> Quiz:
+    if not slugs:
+        raise Invalid("questions", "Tick at least one question.")
+    added = [Slot(slugs)] if as_pool else [Slot([slug]) for slug in slugs]
+    return update_quiz(quiz=quiz, items=[*slots_of(lock(quiz)), *added], now=now)
 
 
 @transaction.atomic
@@ -67,6 +79,11 @@ def lock(quiz: Quiz) -> Quiz:
     return locked
 
 
+def resolved(quiz: Quiz, slots: Sequence[Slot]) -> list[Slot]:
+    """The slots as they would be stored, each with its points."""
+    return as_slots(_items(quiz, slots))
+
+
 def _replace_items(quiz: Quiz, slots: Sequence[Slot]) -> None:
     """Questions that stay keep their pools."""
     before = {item.template_id: item for item in quiz.items.all()}
@@ -74,6 +91,7 @@ def _replace_items(quiz: Quiz, slots: Sequence[Slot]) -> None:
     for item in after:
         if kept := before.get(item.template_id):
             item.version_id, item.variant_ids = kept.version_id, kept.variant_ids
+            item.pool_size = kept.pool_size
     quiz.items.all().delete()
     QuizItem.objects.bulk_create(after)
     if not after or not all(item.variant_ids for item in after):
@@ -102,6 +120,7 @@ def _items(quiz: Quiz, slots: Sequence[Slot]) -> list[QuizItem]:
             points = template.latest.points if points is None else points
             if not 0 <= points <= MAX_POINTS:
                 raise Invalid(f"{field}.points", f"Points go from 0 to {MAX_POINTS:,}.")
+            points = round(Decimal(points), POINT_PLACES)
             items.append(
                 QuizItem(quiz=quiz, template=template, slot=index, pick=slot.pick, points=points)
             )

@@ -20,7 +20,7 @@ RULES = {
     "api-courses": {"GET": SIGNED_IN, "POST": CREATOR},
     "api-course": {"GET": MEMBER, "PATCH": INSTRUCTOR},
     "api-questions": {"GET": STAFF, "POST": INSTRUCTOR},
-    "api-question": STAFF,
+    "api-question": {"GET": STAFF, "DELETE": INSTRUCTOR},
     "api-quizzes": {"GET": STAFF, "POST": INSTRUCTOR},
     "api-quiz": {"GET": STAFF, "PATCH": INSTRUCTOR, "DELETE": INSTRUCTOR},
     "api-publish": INSTRUCTOR,

@@ -1,6 +1,6 @@
 import pytest
 
-from assessments.formats.roster import MAX_LEARNERS, InvalidRoster, read_roster
+from assessments.formats.roster import MAX_LEARNERS, InvalidRoster, read_roster, roster_text
 
 CLASS = [
     ("007", "Léarner One", "one@example.edu", ("Lab A",)),
@@ -9,7 +9,7 @@ CLASS = [
 
 
 def read(text):
-    return [(e.id, e.name, e.email, e.groups) for e in read_roster(text.encode())]
+    return [(e.id, e.name, e.email, e.groups) for e in read_roster(roster_text(text.encode()))]
 
 
 @pytest.mark.parametrize(
@@ -56,13 +56,13 @@ def test_a_single_column_keeps_its_commas():
 
 
 def test_an_id_saved_as_a_number_is_the_same_id():
-    assert [entry.id for entry in read_roster(b"id\n12.0\n---\n13\n")] == ["12", "13"]
+    assert [entry.id for entry in read_roster("id\n12.0\n---\n13\n")] == ["12", "13"]
 
 
 def test_a_learner_is_known_by_id_then_email_then_name():
-    entries = read_roster(b"id,email,name\n1,a@example.edu,A\n,b@example.edu,B\n")
+    entries = read_roster("id,email,name\n1,a@example.edu,A\n,b@example.edu,B\n")
     assert [entry.identity for entry in entries] == ["1", "b@example.edu"]
-    assert read_roster(b"name\nC\n")[0].identity == "C"
+    assert read_roster("name\nC\n")[0].identity == "C"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_every_bad_row_is_reported_up_to_ten():
 
 def test_another_encoding_is_refused_with_the_way_out():
     with pytest.raises(InvalidRoster, match=r"Line 3 is not UTF-8.*CSV UTF-8"):
-        read_roster("name\nA\nLéarner\n".encode("cp1252"))
+        roster_text("name\nA\nLéarner\n".encode("cp1252"))
 
 
 def test_a_roster_past_the_limit_is_refused():

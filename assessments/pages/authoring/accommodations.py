@@ -1,0 +1,118 @@
+"""Other terms for a learner or a group, in one quiz or in the whole course."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from assessments.models.courses import Course, Membership, Role
+from assessments.models.quizzes import Accommodation, Quiz
+from assessments.pages.authoring.common import (
+    MomentField,
+    get_or_post,
+    number_in,
+    page_of,
+    posted,
+    refusals_shown_on,
+    show_in,
+)
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, people
+from assessments.rules.errors import Invalid
+from assessments.services import accommodations
+
+
+class TermsForm(forms.Form):
+    time_multiplier = forms.DecimalField(
+        required=False, help_text="1.5 makes a limit of 60 minutes 90."
+    )
+    extra_attempts = forms.IntegerField(required=False)
+
+
+class QuizTermsForm(TermsForm):
+    opens_at = MomentField(label="Opens", required=False)
+    due_at = MomentField(label="Due", required=False)
+    closes_at = MomentField(label="Closes", required=False)
+
+
+@get_or_post
+@login_required
+def of_course(request: SignedInRequest, course_id: int) -> HttpResponse:
+    return _page(request, access.membership_for(request.user, course_id, Role.INSTRUCTOR), None)
+
+
+@get_or_post
+@login_required
+def of_quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.INSTRUCTOR)
+    return _page(request, membership, quiz)
+
+
+@require_POST
+@login_required
+def withdraw(request: SignedInRequest, course_id: int, accommodation_id: int) -> HttpResponse:
+    course = access.course_for(request.user, course_id, Role.INSTRUCTOR)
+    accommodation = get_object_or_404(course.accommodations, pk=accommodation_id)
+    accommodations.delete_accommodation(accommodation=accommodation, now=timezone.now())
+    messages.success(request, "The accommodation is withdrawn.")
+    return _back_to_list(accommodation)
+
+
+def _page(request: SignedInRequest, membership: Membership, quiz: Quiz | None) -> HttpResponse:
+    """The list, with a form for a new one or for the one that `change` names."""
+    course, changing = membership.course, number_in(request.GET, "change")
+    if changing:
+        accommodation = get_object_or_404(course.accommodations, pk=changing, quiz=quiz)
+    else:
+        accommodation = Accommodation(course=course, quiz=quiz)
+    form_class = QuizTermsForm if quiz else TermsForm
+    initial = {name: getattr(accommodation, name) for name in form_class.base_fields}
+    form = form_class(posted(request), initial=initial)
+    who = request.POST.get("who", "")
+    if form.is_valid():
+        with refusals_shown_on(form):
+            changes = form.cleaned_data | ({} if changing else _recipient(course, who))
+            accommodations.save_accommodation(
+                accommodation=accommodation, now=timezone.now(), **changes
+            )
+            messages.success(request, "The accommodation is saved, also for attempts under way.")
+            return _back_to_list(accommodation)
+    listed = course.accommodations.select_related("learner", "quiz").order_by("-pk")
+    return show_in(
+        request,
+        membership,
+        "accommodations",
+        quiz=quiz,
+        page=page_of(request, listed.filter(Q(quiz=quiz) | Q(quiz=None)) if quiz else listed),
+        form=form,
+        changing=accommodation if changing else None,
+        who=who,
+        recipients=_recipients(course),
+    )
+
+
+def _recipients(course: Course) -> dict[str, list[tuple[str, str]]]:
+    menus = {
+        "Groups": [(f"group:{group}", group) for group in people.groups_of(course)],
+        "Learners": [(f"learner:{pk}", label) for pk, label in people.learner_labels(course)],
+    }
+    return {heading: options for heading, options in menus.items() if options}
+
+
+def _recipient(course: Course, who: str) -> dict[str, object]:
+    kind, _, name = who.partition(":")
+    if kind == "group":
+        return {"group": name}
+    if name.isdecimal() and len(name) < 19:
+        return {"learner": people.member_of(course, int(name)).user}
+    raise Invalid("", "Choose a learner or a group.")
+
+
+def _back_to_list(accommodation: Accommodation) -> HttpResponse:
+    if accommodation.quiz_id:
+        return redirect("accommodations", accommodation.quiz_id)
+    return redirect("course-accommodations", accommodation.course_id)

@@ -1,0 +1,119 @@
+"""One's own account, and the operator's list of everyone's."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from assessments.pages.authoring.common import (
+    get_or_post,
+    page_of,
+    posted,
+    refusals_shown_on,
+    show,
+)
+from assessments.pages.authoring.signing_in import NewPasswordForm, password_field
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import people
+from assessments.services import accounts, invitations, passwords
+
+
+class PasswordForm(NewPasswordForm):
+    current = password_field("Present password", "current-password")
+    field_order = ["current"]
+
+
+class TokenForm(forms.Form):
+    label = forms.CharField(label="What it is for", max_length=100)
+
+
+class AccountInvitationForm(forms.Form):
+    email = forms.EmailField(label="Email address")
+    purpose = forms.ChoiceField(
+        label="The link lets them",
+        choices={
+            "instructor": "Create courses",
+            "operator": "Create courses, and manage accounts and course platforms",
+            "reset": "Replace a forgotten password",
+        },
+        initial="instructor",
+        widget=forms.RadioSelect,
+    )
+
+
+@get_or_post
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    user, secret = request.user, None
+    form = TokenForm(posted(request))
+    if form.is_valid():
+        _, secret = accounts.issue_token(user=user, now=timezone.now(), **form.cleaned_data)
+        form = TokenForm()
+    tokens = user.tokens.order_by("pk")
+    return show(
+        request, "account", form=form, tokens=tokens, secret=secret, teaches=people.teaches(user)
+    )
+
+
+@get_or_post
+@login_required
+@sensitive_post_parameters()
+def password(request: SignedInRequest) -> HttpResponse:
+    form = PasswordForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            current, new = form.cleaned_data["current"], form.cleaned_data["password"]
+            passwords.change_password(
+                user=request.user, current=current, password=new, now=timezone.now()
+            )
+            update_session_auth_hash(request, request.user)
+            messages.success(request, "Your password is changed. Other browsers are signed out.")
+            return redirect("account")
+    return show(request, "password", form=form)
+
+
+@require_POST
+@login_required
+def revoke_token(request: SignedInRequest, token_id: int) -> HttpResponse:
+    accounts.revoke_token(token=get_object_or_404(request.user.tokens, pk=token_id))
+    messages.success(request, "The token is revoked.")
+    return redirect("account")
+
+
+@get_or_post
+@login_required
+def all_accounts(request: SignedInRequest) -> HttpResponse:
+    people.require_operator(request.user)
+    now, invited, link = timezone.now(), None, None
+    form = AccountInvitationForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            invited, secret = invitations.invite(
+                **form.cleaned_data, invited_by=request.user, now=now
+            )
+            link = request.build_absolute_uri(reverse("invitation", args=[secret]))
+            form = AccountInvitationForm()
+    return show(
+        request,
+        "accounts",
+        form=form,
+        invited=invited,
+        link=link,
+        page=page_of(request, people.password_holders()),
+        invitations=people.open_invitations(None, now),
+    )
+
+
+@require_POST
+@login_required
+def revoke_invitation(request: SignedInRequest, invitation_id: int) -> HttpResponse:
+    invited = people.invitation_for(request.user, invitation_id)
+    invitations.revoke(invitation=invited)
+    messages.success(request, f"The link for {invited.email} no longer works.")
+    return redirect("people", invited.course_id) if invited.course_id else redirect("accounts")

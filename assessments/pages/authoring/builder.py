@@ -1,0 +1,102 @@
+"""Choosing and arranging a quiz's questions, and publishing them."""
+
+from dataclasses import replace
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRefresh
+
+from assessments.models.courses import Role
+from assessments.models.quizzes import Quiz
+from assessments.pages.authoring.common import get_or_post, number_in, page_of, show_in
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, bank
+from assessments.queries.quizzes import readiness, slots_of
+from assessments.rules import slots
+from assessments.rules.errors import Conflict, Invalid, Stale
+from assessments.services import publishing, quizzes
+
+_MOVES = {"up": slots.moved_up, "pool": slots.pooled_upwards, "split": slots.split}
+
+
+class SlotForm(forms.Form):
+    points = forms.DecimalField(required=False)
+    pick = forms.IntegerField(required=False)
+
+
+@get_or_post
+@login_required
+def builder(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    """Every button saves the points as typed, and then does what it says."""
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.INSTRUCTOR)
+    now = timezone.now()
+    if request.method == "GET":
+        ready = readiness(quiz)
+        based_on = slots.fingerprint([slot for slot, _ in ready.slots])
+        return show_in(
+            request, membership, "builder", quiz=quiz, ready=ready, based_on=based_on, now=now
+        )
+    based_on = request.POST.get("based_on", "")
+    try:
+        items = _arranged(slots_of(quiz), request.POST)
+        quizzes.rearrange(quiz=quiz, items=items, based_on=based_on, now=now)
+        if "publish" in request.POST:
+            publishing.publish(quiz=quiz, now=now)
+    except (Conflict, Invalid, Stale) as error:
+        messages.error(request, f"{error.message} Nothing was saved.")
+        return redirect("quiz-edit", quiz_id)
+    if "save" in request.POST:
+        messages.success(request, "The points are saved.")
+    return redirect("quiz-add" if "add" in request.POST else "quiz-edit", quiz_id)
+
+
+@require_GET
+@login_required
+def progress(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.INSTRUCTOR)
+    if quiz.state != Quiz.State.BUILDING:
+        return HttpResponseClientRefresh()
+    return show_in(request, membership, "progress", quiz=quiz, ready=readiness(quiz))
+
+
+@get_or_post
+@login_required
+def add(request: SignedInRequest, quiz_id: int) -> HttpResponse:
+    quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.INSTRUCTOR)
+    if request.method == "POST":
+        return _add(request, quiz)
+    search, tag = request.GET.get("search", ""), request.GET.get("tag", "")
+    unused = bank.find(quiz.course, search=search, tag=tag).exclude(quiz_items__quiz=quiz)
+    page, tags = page_of(request, unused.defer("latest__source")), bank.tags_of(quiz.course)
+    return show_in(request, membership, "builder_add", quiz=quiz, page=page, tags=tags)
+
+
+def _add(request: HttpRequest, quiz: Quiz) -> HttpResponse:
+    slugs, as_pool = request.POST.getlist("questions"), "pool" in request.POST
+    try:
+        quizzes.add_questions(quiz=quiz, slugs=slugs, as_pool=as_pool, now=timezone.now())
+    except Invalid as error:
+        messages.error(request, error.message)
+        return redirect("quiz-add", quiz.pk)
+    if quiz.is_live:
+        messages.warning(request, "No attempt can start until you publish the quiz again.")
+    return redirect("quiz-edit", quiz.pk)
+
+
+def _arranged(stored: list[slots.Slot], data: QueryDict) -> list[slots.Slot]:
+    items = []
+    for index, slot in enumerate(stored):
+        form = SlotForm(data, prefix=str(index))
+        if not form.is_valid():
+            raise Invalid("items", f"Item {index + 1} needs a number.")
+        typed = {name: value for name, value in form.cleaned_data.items() if value is not None}
+        items.append(replace(slot, **typed))
+    for name, move in _MOVES.items():
+        if (place := number_in(data, name)) is not None:
+            items = move(items, place)
+    return slots.without(items, data["remove"]) if "remove" in data else items

@@ -1,0 +1,113 @@
+"""Who is in a course: the list, one person, and inviting another."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from assessments.formats.roster import split_groups
+from assessments.models.courses import Role
+from assessments.pages.authoring.common import (
+    get_or_post,
+    page_of,
+    posted,
+    refusals_shown_on,
+    show_in,
+)
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access
+from assessments.queries.people import groups_of, member_of, members_of, open_invitations, roster_of
+from assessments.queries.quizzes import learner_count
+from assessments.services import invitations, people, roster
+
+
+class RoleForm(forms.Form):
+    role = forms.TypedChoiceField(
+        choices={
+            Role.INSTRUCTOR.value: "Instructor: changes anything in the course",
+            Role.ASSISTANT.value: "Assistant: sees questions, keys and grades, and marks essays",
+            Role.LEARNER.value: "Learner: takes quizzes",
+        },
+        coerce=lambda value: Role(int(value)),
+        initial=Role.ASSISTANT.value,
+        widget=forms.RadioSelect,
+    )
+
+
+class InvitationForm(RoleForm):
+    email = forms.EmailField(label="Email address")
+    field_order = ["email"]
+
+
+class MemberForm(RoleForm):
+    groups = forms.CharField(
+        required=False,
+        help_text="With commas between them. A whole group can be given an accommodation.",
+    )
+    is_active = forms.BooleanField(
+        label="In the course", required=False, help_text="Someone taken out keeps their grades."
+    )
+
+    def clean_groups(self) -> tuple[str, ...]:
+        return split_groups(self.cleaned_data["groups"])
+
+
+@require_GET
+@login_required
+def everyone(request: SignedInRequest, course_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id, Role.ASSISTANT)
+    course = membership.course
+    members = members_of(
+        course, search=request.GET.get("search", ""), group=request.GET.get("group", "")
+    )
+    return show_in(
+        request,
+        membership,
+        "people",
+        page=page_of(request, members),
+        groups=groups_of(course),
+        learners=learner_count(course),
+        has_roster=roster_of(course).exists(),
+        invitations=open_invitations(course, timezone.now()),
+    )
+
+
+@get_or_post
+@login_required
+def member(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
+    person, now = member_of(membership.course, user_id), timezone.now()
+    groups = ", ".join(person.groups)
+    initial = {"role": person.role, "groups": groups, "is_active": person.is_active}
+    form = MemberForm(posted(request), initial=initial)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            changes = {name: form.cleaned_data[name] for name in form.changed_data}
+            people.update_member(membership=person, now=now, **changes)
+            messages.success(request, f"The changes to {person.user} are saved.")
+            return redirect("home") if person == membership else redirect("people", course_id)
+    secret = roster.personal_links(members=[person], now=now).get(user_id)
+    link = secret and request.build_absolute_uri(reverse("enter", args=[secret]))
+    return show_in(request, membership, "member", person=person, form=form, link=link)
+
+
+@get_or_post
+@login_required
+def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
+    form, invited, link = InvitationForm(posted(request)), None, None
+    if form.is_valid():
+        with refusals_shown_on(form):
+            invited, secret = invitations.invite_to_course(
+                course=membership.course,
+                invited_by=request.user,
+                now=timezone.now(),
+                **form.cleaned_data,
+            )
+            link = request.build_absolute_uri(reverse("invitation", args=[secret]))
+            form = InvitationForm()
+    return show_in(request, membership, "invite", form=form, invited=invited, link=link)

@@ -1,0 +1,86 @@
+"""What the editor shows beside the text, drawn afresh after each change."""
+
+import json
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST
+
+from assessments import questions
+from assessments.models.courses import Course, Role
+from assessments.pages.authoring.common import number_in
+from assessments.pages.middleware import without_time_zone
+from assessments.pages.parts.fields import posted_answers
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, drafts
+from assessments.queries.quizzes import learner_count
+from assessments.rules.errors import Invalid
+
+
+@without_time_zone
+@require_POST
+@login_required
+def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
+    """Answers with `html` unless the text cannot be read, and with `fault` if anything is wrong."""
+    course = access.course_for(request.user, course_id, Role.ASSISTANT)
+    source = request.POST.get("source", "").replace("\r\n", "\n")
+    try:
+        question = drafts.parse(source)
+    except Invalid as error:
+        return JsonResponse({"fault": _fault(error)})
+    if request.POST.get("view") == "check":
+        html = render_to_string("authoring/check.html", _findings(course, question, source))
+        return JsonResponse({"html": html})
+    context = _variant(course, question, source, request.POST)
+    html = render_to_string("authoring/preview.html", context)
+    html = questions.with_image_data(html, question.images)  # They may not be stored yet.
+    return JsonResponse({"html": html, "fault": context.get("fault")})
+
+
+def _variant(
+    course: Course, question: questions.Question, source: str, form: QueryDict
+) -> dict[str, Any]:
+    typed = {name: form.get(f"pin-{name}", "").strip() for name in question.names}
+    pins = {name: questions.typed_pin(text) for name, text in typed.items() if text}
+    try:
+        variant = drafts.variant_of(question, source, number_in(form, "seed") or 0, pins)
+    except Invalid as error:
+        return {"params": [(name, "", pin) for name, pin in typed.items()], "fault": _fault(error)}
+    answers = posted_answers(variant.sheet, form) if "try" in form else {}
+    return {
+        "params": [(name, _as_pin(variant.params[name]), pin) for name, pin in typed.items()],
+        "variant": variant,
+        "keys": variant.key.parts,
+        "answers": answers,
+        "graded": questions.grade(variant.key, answers, course.locale) if answers else None,
+        "locale": course.locale,
+        "view": form.get("view"),
+    }
+
+
+def _findings(course: Course, question: questions.Question, source: str) -> dict[str, Any]:
+    findings = drafts.check(question, source)
+    return {
+        "findings": findings,
+        "problems": [(problem, _pins_for(problem)) for problem in findings.problems],
+        "histograms": [
+            (part_id, bars, max(bar.count for bar in bars), sum(bar.count for bar in bars))
+            for part_id, bars in findings.keys.items()
+        ],
+        "learners": learner_count(course),
+    }
+
+
+def _pins_for(problem: drafts.Fault) -> str:
+    pins = {name: _as_pin(value) for name, value in problem.params.items()}
+    return json.dumps(pins) if pins else ""
+
+
+def _as_pin(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _fault(error: Invalid) -> dict[str, object]:
+    return {"message": error.message, "line": error.details.get("line")}

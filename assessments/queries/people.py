@@ -1,0 +1,82 @@
+"""Who is in a course."""
+
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.shortcuts import get_object_or_404
+
+from assessments.models.accounts import User
+from assessments.models.courses import Course, Membership, Role
+from assessments.models.signin import Invitation
+from assessments.queries import access
+from assessments.rules.errors import Forbidden
+
+
+def members_of(course: Course, *, search: str = "", group: str = "") -> QuerySet[Membership]:
+    members = course.memberships.select_related("user")
+    for word in search.replace("\0", "").split()[:10]:
+        members = members.filter(
+            Q(user__name__icontains=word)
+            | Q(user__email__icontains=word)
+            | Q(user__external_id__icontains=word)
+        )
+    if group:
+        rows = course.memberships.exclude(groups=[]).values_list("pk", "groups")
+        wanted = group.casefold()
+        members = members.filter(
+            pk__in=[pk for pk, groups in rows if wanted in map(str.casefold, groups)]
+        )
+    return members.order_by("-is_active", "-role", Lower("user__name"), "user__external_id")
+
+
+def member_of(course: Course, user_id: int) -> Membership:
+    return get_object_or_404(members_of(course), user=user_id)
+
+
+def roster_of(course: Course) -> QuerySet[Membership]:
+    return members_of(course).filter(user__source=course.roster_source)
+
+
+def learner_labels(course: Course) -> list[tuple[int, str]]:
+    """Each learner's user id, and words that tell them from another of the same name."""
+    learners = members_of(course).filter(role=Role.LEARNER, is_active=True)
+    rows = learners.values_list("user", "user__name", "user__email", "user__external_id")
+    return [
+        (pk, f"{name} ({email or known_as})" if name else known_as)
+        for pk, name, email, known_as in rows
+    ]
+
+
+def groups_of(course: Course) -> list[str]:
+    rows = course.memberships.filter(is_active=True).values_list("groups", flat=True)
+    names = {group.casefold(): group for groups in rows for group in groups}
+    return [names[key] for key in sorted(names)]
+
+
+def open_invitations(course: Course | None, now: datetime) -> QuerySet[Invitation]:
+    """With no course, those to the deployment itself."""
+    return Invitation.objects.filter(course=course, expires_at__gt=now).order_by("email")
+
+
+def invitation_for(user: User, invitation_id: int) -> Invitation:
+    invitation = get_object_or_404(Invitation, pk=invitation_id)
+    if invitation.course_id:
+        access.membership_for(user, invitation.course_id, Role.INSTRUCTOR)
+    else:
+        require_operator(user)
+    return invitation
+
+
+def password_holders() -> QuerySet[User]:
+    return User.objects.exclude(username=None).order_by("username")
+
+
+def teaches(user: User) -> bool:
+    staffed = access.memberships_of(user).filter(role__gte=Role.ASSISTANT)
+    return user.can_create_courses or staffed.exists()
+
+
+def require_operator(user: User) -> None:
+    if not user.is_operator:
+        raise Forbidden("role", "This needs an operator of the deployment.")

@@ -1,0 +1,83 @@
+// Keeps the preview in step with the text. One request is under way at a time, and whatever was
+// typed meanwhile goes in the next, so a fast typist never queues work on the server.
+
+const PAUSE_MS = { question: 60, replay: 400, check: 700 };
+
+export function livePreview(editor, faults, csrfToken) {
+  const form = document.getElementById("preview-form");
+  const pane = document.getElementById("preview");
+  let pins = {};
+  let timer;
+  let busy = false;
+  let next = null;
+
+  async function refresh(extra = {}) {
+    next = extra;
+    if (busy) return;
+    busy = true;
+    pane.ariaBusy = "true";
+    while (next) {
+      const fields = { ...next, source: editor.getValue(), csrfmiddlewaretoken: csrfToken };
+      next = null;
+      draw(await ask(fields));
+    }
+    busy = false;
+    pane.ariaBusy = "false";
+  }
+
+  async function ask(fields) {
+    const body = new FormData(form);
+    for (const [name, value] of Object.entries(pins)) body.set(`pin-${name}`, value);
+    for (const [name, value] of Object.entries(fields)) body.set(name, value);
+    try {
+      const response = await fetch(form.action, { method: "POST", body, redirect: "manual" });
+      if (response.ok) return await response.json();
+      const signedOut = response.type === "opaqueredirect" || response.status === 403;
+      return notShown(signedOut ? "You are signed out. Reload the page" : "The server refused it");
+    } catch {
+      return notShown("The server cannot be reached");
+    }
+  }
+
+  function draw({ html, fault }) {
+    faults.show(fault);
+    pane.classList.toggle("outdated", html === undefined);
+    if (html === undefined) return;
+    const focused = pane.contains(document.activeElement) ? document.activeElement : null;
+    pane.innerHTML = html;
+    const again = focused?.id && document.getElementById(focused.id);
+    if (again?.name.startsWith("pin-")) again.value = focused.value;
+    if (focused) (document.getElementById("tried") || again || null)?.focus();
+  }
+
+  function drawVariant(changes) {
+    for (const [name, value] of Object.entries(changes)) form.elements[name].value = value;
+    refresh();
+  }
+
+  editor.on("change", () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, PAUSE_MS[form.elements.view.value]);
+  });
+  form.addEventListener("change", ({ target: { name, value } }) => {
+    if (name.startsWith("pin-")) pins[name.slice("pin-".length)] = value;
+    if (name.startsWith("pin-") || name === "seed" || name === "view") refresh();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!document.activeElement.matches("[name^=pin-], #seed")) refresh({ try: "" });
+  });
+  form.addEventListener("click", ({ target }) => {
+    if (target.id === "another") drawVariant({ seed: Number(form.elements.seed.value) + 1 });
+    if (target.dataset.line) faults.goTo(Number(target.dataset.line));
+    if (target.dataset.pins) {
+      pins = JSON.parse(target.dataset.pins);
+      drawVariant({ view: "question" });
+    }
+  });
+  refresh();
+}
+
+const notShown = (cause) => ({
+  fault: { message: `No preview. ${cause}. Your text is kept in this browser.` },
+});
