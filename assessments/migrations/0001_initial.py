@@ -37,6 +37,22 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PasswordTry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("counter", models.CharField(db_index=True, max_length=64)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+            options={
+                "verbose_name_plural": "password tries",
+            },
+        ),
+        migrations.CreateModel(
             name="RegistrationInvitation",
             fields=[
                 (
@@ -239,6 +255,12 @@ class Migration(migrations.Migration):
                         default="en",
                         help_text="A language tag, such as en or pt-BR. It decides whether 1,500 is 1500 or 1.5.",
                         max_length=35,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$",
+                                "Give a language tag, such as en or pt-BR.",
+                            )
+                        ],
                         verbose_name="number format",
                     ),
                 ),
@@ -450,6 +472,51 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("email", models.EmailField(max_length=254)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "role",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[(1, "Learner"), (2, "Assistant"), (3, "Instructor")],
+                        null=True,
+                    ),
+                ),
+                ("can_create_courses", models.BooleanField(default=False)),
+                ("is_operator", models.BooleanField(default=False)),
+                ("resets_password", models.BooleanField(default=False)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "course",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="assessments.course",
+                    ),
+                ),
+                (
+                    "invited_by",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
@@ -692,6 +759,11 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="The quiz file that this quiz is kept in step with.",
                         max_length=200,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[^/\\\\]*$", "A name has no slash in it."
+                            )
+                        ],
                     ),
                 ),
                 ("description", models.TextField(blank=True, max_length=10000)),
@@ -1202,6 +1274,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "salt",
+                    models.CharField(
+                        blank=True,
+                        help_text="With SECRET_KEY, it gives a personal link again.",
+                        max_length=32,
+                    ),
+                ),
                 ("destination", models.CharField(default="/", max_length=255)),
                 ("single_use", models.BooleanField()),
                 ("expires_at", models.DateTimeField()),
@@ -1371,6 +1451,10 @@ class Migration(migrations.Migration):
                 (
                     "variant_ids",
                     models.JSONField(default=list, help_text="Dealt to attempts in this order."),
+                ),
+                (
+                    "pool_size",
+                    models.PositiveIntegerField(default=0, help_text="The quiz's, as published."),
                 ),
                 (
                     "quiz",
