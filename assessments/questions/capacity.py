@@ -3,8 +3,8 @@
 from assessments.questions.numbers import Exact, divide
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import duration, plural, thousands
+from simulator import SECOND
 
-SECOND = 10**9
 
 
 def cap(run: Figures) -> str:

@@ -9,7 +9,7 @@ from assessments.questions.errors import InvalidQuestion, UnfitVariant
 from assessments.questions.expression import Expression
 from assessments.questions.images import read_images
 from assessments.questions.question import Question
-from assessments.questions.simulation import no_such_figure
+from assessments.questions.simulation import FIGURES, no_such_figure
 from assessments.questions.spec import Reader
 from assessments.questions.yamlfile import line_of, load_yaml
 
@@ -60,5 +60,5 @@ def _check_figures(question: Question, expressions: Iterable[Expression]) -> Non
         for name, *rest in sorted(expression.paths):
             figure = rest[1:2] if name == "runs" else rest[:1]
             of_a_run = name in ("sim", "base", "runs") and name not in question.names
-            if of_a_run and figure and figure[0] not in simulator.FIGURES:
+            if of_a_run and figure and figure[0] not in FIGURES:
                 raise InvalidQuestion(no_such_figure(figure[0]), field=expression.field)

@@ -1,7 +1,5 @@
 """Runs of the simulator, as a question's expressions see them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
@@ -21,6 +19,8 @@ from assessments.questions.value import Value
 MAX_WORK = 8_000_000
 _LEAST_WORK_OF_A_RUN = 2000
 _REMEMBERED_WORK = 4_000_000
+FIGURES = frozenset({*simulator.FIGURES, "offsets", "reported_lag"})
+_MAY_NEVER_COME = ("drain_time", "catch_up_time")
 _TAKING_AN_ARGUMENT = ("percentile", "lag_at", "oldest_age_at", "offsets_at")
 _STEP = re.compile(r"[^.\[\]]+")
 
@@ -77,30 +77,50 @@ class Simulations:
 
 
 class Figures(Record):
-    """A result, with its figures as exact values."""
+    """A result, with its figures as exact values. Each is worked out once."""
 
-    def __init__(self, result: simulator.Result) -> None:
-        self.result = result
+    def __init__(self, result: Callable[[], simulator.Result]) -> None:
+        self._result = result
+        self._known: dict[str | tuple[str, Any], Any] = {}
+        self._asked = 0
+
+    @staticmethod
+    def of(result: simulator.Result) -> "Figures":
+        return Figures(lambda: result)
+
+    @cached_property
+    def result(self) -> simulator.Result:
+        return self._result()
+
+    @property
+    def was_read(self) -> bool:
+        return "result" in self.__dict__
 
     def read(self, name: str) -> Any:
-        if name not in simulator.FIGURES:
-            raise ExpressionError(no_such_figure(name))
-        value = getattr(self.result, name)
-        if value is None:
-            return NEVER if name.endswith("_time") else None
-        return _figure(value)
+        if name not in self._known:
+            if name not in FIGURES:
+                raise ExpressionError(no_such_figure(name))
+            value = getattr(self.result, name)
+            self._known[name] = NEVER if value is None and name in _MAY_NEVER_COME else _figure(value)
+        return self._known[name]
 
     def ask(self, name: str, argument: Any) -> Any:
         if name not in _TAKING_AN_ARGUMENT:
             raise ExpressionError(f"a run has no {name}().{suggestion(name, _TAKING_AN_ARGUMENT)}")
-        try:
-            return _figure(getattr(self.result, name)(plain(number(argument))))
-        except simulator.InvalidScenario as error:
-            raise ExpressionError(error.cause) from None
+        if (question := (name, number(argument))) not in self._known:
+            # An answer may take as long as the run did.
+            self._asked += max(self.result.work, _LEAST_WORK_OF_A_RUN)
+            if self._asked > MAX_WORK:
+                raise ExpressionError(f"it calls {name}() too often")
+            try:
+                self._known[question] = _figure(getattr(self.result, name)(argument))
+            except ValueError as error:
+                raise ExpressionError(str(error)) from None
+        return self._known[question]
 
 
 def no_such_figure(name: str) -> str:
-    return f"A run has no figure {name}.{suggestion(name, simulator.FIGURES)}"
+    return f"A run has no figure {name}.{suggestion(name, FIGURES)}"
 
 
 def _figure(value: Any) -> Any:
@@ -110,11 +130,11 @@ def _figure(value: Any) -> Any:
     if isinstance(value, int | str) or value is None:
         return value
     if isinstance(value, simulator.Result):
-        return Figures(value)
+        return Figures.of(value)
     if isinstance(value, Mapping):
         return {name: _figure(item) for name, item in value.items()}
-    if isinstance(value, msgspec.Struct):
-        return _figure(msgspec.structs.asdict(value))
+    if hasattr(value, "_asdict"):
+        return _figure(value._asdict())
     return tuple(map(_figure, value))
 
 
@@ -122,6 +142,7 @@ class Run(Figures):
     """A scenario that is put together and simulated only when something reads it."""
 
     def __init__(self, make: Callable[[], ScenarioData], among: Simulations, field: str) -> None:
+        super().__init__(self._simulate)
         self._make = make
         self._among = among
         self._field = field
@@ -130,19 +151,15 @@ class Run(Figures):
     def scenario(self) -> ScenarioData:
         return self._make()
 
-    @property
-    def was_read(self) -> bool:
-        return "result" in self.__dict__
-
-    @cached_property
-    def result(self) -> simulator.Result:  # type: ignore[override]
+    def _simulate(self) -> simulator.Result:
         try:
             return self._among.result(self.scenario)
         except simulator.InvalidScenario as error:
             place = f"scenario.{error.field}".rstrip(".")
             if self._field != "scenario":
                 place = f"{self._field}: {place}"
-            raise unfit("invalid-scenario", f"{place}: {error.cause}") from None
+            code = "too-costly" if isinstance(error, simulator.OverBudget) else "invalid-scenario"
+            raise unfit(code, f"{place}: {error.cause}") from None
 
 
 class Change(Spec, kw_only=True):

@@ -77,7 +77,7 @@ class DesignKey(PartKey, frozen=True, kw_only=True, tag="design"):
         budget = {"budget": INLINE_BUDGET} if marking.defer_expensive else {}
         try:
             scenario = simulator.Scenario.parse(changed(self.scenario, meaning, Meter()))
-            sim = Figures(simulator.run(scenario, **budget))
+            sim = Figures.of(simulator.run(scenario, **budget))
             missed = [goal for goal in self.goals if not _is_met(goal.test, sim, meaning)]
             happened = narration.outcome(sim, [Expression(one.test.source) for one in self.goals])
         except simulator.InvalidScenario as error:
@@ -239,7 +239,7 @@ class Design(Part, kw_only=True, tag="design"):
                 continue
             try:
                 scenario = changed(base, design, scope.meter)
-                scope["sim"] = Figures(draw.simulations.example(scenario))
+                scope["sim"] = Figures.of(draw.simulations.example(scenario))
             except (simulator.InvalidScenario, ExpressionError) as error:
                 refusal = f" One could not run: {error}"
                 continue
