@@ -71,6 +71,7 @@ class _Survey:
         self.variants: dict[str, Variant] = {}
         self.exhaustive = False
         self._tried: set[str] = set()
+        self._unfit = 0
         self._allowed = 0.0
         # The most values that each draw was seen to have.
         self._sizes: dict[str, int] = {}
@@ -78,12 +79,15 @@ class _Survey:
     @property
     def distinct(self) -> int:
         found = len(self.variants)
-        if self.exhaustive or not found:
-            return found
-        if found * 2 < len(self._tried):  # Most draws read alike, so the count is near its end.
+        if self.exhaustive or self._saturated or not found:
             return found
         combinations = min(math.prod(self._sizes.values()), 10**15)
         return max(found, round(combinations * self._allowed * found / len(self._tried)))
+
+    @property
+    def _saturated(self) -> bool:
+        """Whether most draws read alike, so that nearly all variants have been seen."""
+        return len(self.variants) * 4 < len(self._tried) - self._unfit
 
     def note(self, *problems: Problem) -> None:
         """Keeps one example of each problem at each place."""
@@ -111,7 +115,7 @@ class _Survey:
             for variant in typical[:3]:
                 for other in neighbours(self.question, variant):
                     self.note(*filter(None, [ambiguity(variant, other)]))
-        self.note(*guessable(self.question, typical))
+        self.note(*guessable(self.question, typical, sampled=not self.exhaustive and not self._saturated))
 
     def _measure_constraints(self) -> None:
         allowed, example = 0, None
@@ -167,6 +171,7 @@ class _Survey:
         try:
             variant = fit_variant(self.question, draw, seed_for(0, len(self._tried)))
         except UnfitVariant as error:
+            self._unfit += 1
             self.note(*error.problems)
             return
         twin = self.variants.setdefault(variant.fingerprint, variant)

@@ -52,6 +52,7 @@ def unfit(code: str, message: str) -> UnfitVariant:
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence to end a message with, naming what may have been meant."""
     names = sorted(known)
-    if close := get_close_matches(name[:100], names, n=1):
+    longer = [known for known in names if len(name) > 2 and known.startswith(name)]
+    if close := longer or get_close_matches(name[:100], names, n=1):
         return f" Did you mean {close[0]}?"
     return f" Choose from: {', '.join(names)}." if 0 < len(names) <= 20 else ""

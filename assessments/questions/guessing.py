@@ -1,5 +1,6 @@
 """Finds a typed answer that is right for most variants, whatever their numbers."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate
@@ -13,9 +14,11 @@ from assessments.questions.question import Question
 from assessments.questions.variant import Variant
 
 
-def guessable(question: Question, variants: list[Variant]) -> Iterator[Problem]:
+def guessable(question: Question, variants: list[Variant], *, sampled: bool) -> Iterator[Problem]:
     if len(variants) < 2:
         return
+    # In a sample, an answer that is right half the time is often right for a little more.
+    most = len(variants) / 2 + (math.sqrt(len(variants)) if sampled else 0)
     some_vary = not all(part.has_fixed_answer for part in question.parts)
     for index, part in enumerate(question.parts):
         # Beside parts that vary, an author may well mean one to be the same for everybody.
@@ -24,7 +27,7 @@ def guessable(question: Question, variants: list[Variant]) -> Iterator[Problem]:
         keys: list[PartKey] = [variant.key.parts[index] for variant in variants]
         for guess in _guesses(keys):
             right = [n for n, key in enumerate(keys) if earns_full_marks(key, guess)]
-            if len(right) * 2 > len(keys):
+            if len(right) > most:
                 message = (
                     f"Part {part.id}: {guess} is right for {len(right)} of {len(keys)} variants."
                 )

@@ -63,6 +63,18 @@ _PLAIN = re.compile(r"""(?!\d{1,9}[.)](?: |$))[^\W_](?:[^\W_]|[ ,.;:?!%/()'"=Ã—Ã
 _TAG = re.compile(r"""<(?:[^>"]|"[^"]*")*+>""")
 
 
+def effort(markdown: str) -> int:
+    """About how hard a text is to render, in marks: each may cost tens of microseconds."""
+    if _PLAIN.fullmatch(markdown):
+        return 1
+    marks = sum(map(markdown.count, "[*_`&<>~\\\n")) + 5 * markdown.count("$") + 10
+    if "|" not in markdown:
+        return marks
+    # A table's short rows are filled out to the width of its heading.
+    blocks = (block.split("\n") for block in markdown.split("\n\n"))
+    return marks + sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks)
+
+
 def defused(markdown: str) -> str:
     """The Markdown without scripts or handlers, and with unknown tags made text.
 
@@ -154,7 +166,9 @@ def _mathml(latex: str, display: str) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
+    # A link by reference could repeat one long address without limit.
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    return parser.disable(["code", "reference"])
 
 
 @cache

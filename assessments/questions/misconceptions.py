@@ -51,6 +51,9 @@ def _of_a_stream(run: Figures, figure: str) -> Iterator[Misconception]:
     service, arrivals = run.read("service_rate"), run.read("arrival_rate")
     if not (waiting and service):
         return
+    uncapped = divide(service * run.result.slots, run.result.parallelism)
+    if figure == "catch_up_time" and uncapped > max(service, arrivals):
+        yield "ignored-cap", divide(waiting, uncapped - arrivals), _capped(run)
     start = resumed_at(run) if figure == "drain_time" else 0
     yield (
         "ignored-arrivals",
@@ -58,10 +61,7 @@ def _of_a_stream(run: Figures, figure: str) -> Iterator[Misconception]:
         f"This clears the {plural(waiting, 'waiting job')} as if no more came. Another "
         f"{thousands(arrivals)} arrive each second, so only spare capacity shrinks the backlog.",
     )
-    uncapped = divide(service * run.result.slots, run.result.parallelism)
-    if figure == "catch_up_time" and uncapped > max(service, arrivals):
-        yield "ignored-cap", divide(waiting, uncapped - arrivals), _capped(run)
 
 
 def _capped(run: Figures) -> str:
-    return f"This has room for {plural(run.result.slots, 'job')} at once. {cap(run)}"
+    return f"This assumes {plural(run.result.slots, 'job')} at once. {cap(run)}"

@@ -16,12 +16,14 @@ from msgspec import Struct, structs
 from assessments.questions.arithmetic import ExpressionError
 from assessments.questions.errors import InvalidQuestion, suggestion
 from assessments.questions.expression import Expression
+from assessments.questions.markup import effort
 from assessments.questions.template import Template
 from assessments.questions.value import Value
 from assessments.questions.yamlfile import child
 
 MAX_LIST = 200
 MAX_TEXT = 200_000
+MAX_MARKS = 20_000
 ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}"
 
 Id = NewType("Id", str)
@@ -43,6 +45,7 @@ class Reader:
         # The fields that change the scenario.
         self.changes: list[str] = []
         self._characters = 0
+        self._marks = 0
 
     def read(self, annotation: Any, raw: Any, field: str = "") -> Any:
         return _converter(annotation)(self, raw, field)
@@ -51,6 +54,12 @@ class Reader:
         self._characters += characters
         if self._characters > MAX_TEXT:
             cause = f"A question may have {MAX_TEXT:,} characters of text, images aside."
+            raise InvalidQuestion(cause, field=field)
+
+    def count_markup(self, marks: int, field: str) -> None:
+        self._marks += marks
+        if self._marks > MAX_MARKS:
+            cause = f"A question may have {MAX_MARKS:,} marks of Markdown, HTML and maths."
             raise InvalidQuestion(cause, field=field)
 
 
@@ -193,6 +202,7 @@ def _decimal(reader: Reader, raw: Any, field: str) -> Decimal:
 
 def _template(reader: Reader, raw: Any, field: str) -> Template:
     text = str(raw) if isinstance(raw, bool) else _text(reader, raw, field)
+    reader.count_markup(effort(text), field)
     try:
         template = Template(text, field, reader.images)
     except ExpressionError as error:

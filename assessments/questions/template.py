@@ -6,13 +6,13 @@ be markup makes the filled-in text go through Markdown and the sanitizer instead
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
 from assessments.questions.arithmetic import ExpressionError
 from assessments.questions.expression import Expression, Record, Scope
-from assessments.questions.markup import defused, to_html, unwrapped, visible_text
+from assessments.questions.markup import defused, effort, to_html, unwrapped, visible_text
 from assessments.questions.prose import Prose
 from assessments.questions.wording import text_of
 
@@ -24,7 +24,7 @@ _PLAIN_VALUE = re.compile(r"-?[^\W_](?:[^\W_]|[ ,.%/'-])*(?<! )")
 _STAND_IN = "7391826450"
 _STAND_INS = re.compile(rf"{_STAND_IN}([0-9]{{5}})")
 _IMAGE_NAME = re.compile(r"""(?<=\]\()[^\s()]++|(?<=\]\(<)[^<>]++|(?<=src=["'])[^"']++""")
-_STEPS_A_RENDERED_CHARACTER = 2
+_STEPS_A_MARK = 8
 
 
 class Block(Record):
@@ -51,21 +51,20 @@ class Template:
 
     def fill(self, scope: Scope) -> str:
         """The text with its values in it, not taken as Markdown."""
-        return _woven(self._literals, [slot.read(scope, text_of) for slot in self.slots]).strip()
+        return _woven(self._literals, self._values(scope, text_of)).strip()
 
     def render(self, scope: Scope) -> Prose:
         if not self.slots:
             return self._fixed
-        values = [slot.read(scope, _shown) for slot in self.slots]
+        values = self._values(scope, _shown)
         words = [value for value in values if isinstance(value, str)]
-        scope.meter.spend(sum(map(len, words)) // 4)
         if self._outline and all(map(_PLAIN_VALUE.fullmatch, words)):
             return _filled(self._outline, values)
         # Only blocks, whose HTML is our own, still need a stand-in.
         markdown = self._with(
             [value if isinstance(value, str) else _stand_in(n) for n, value in enumerate(values)]
         )
-        scope.meter.spend(len(markdown) * _STEPS_A_RENDERED_CHARACTER)
+        scope.meter.spend(effort(markdown) * _STEPS_A_MARK)
         blocks = [value if isinstance(value, Prose) else Prose() for value in values]
         rendered = self._rendered(markdown)
         return _filled(rendered, blocks) if _stand_ins_are_text(rendered.html) else rendered
@@ -74,6 +73,16 @@ class Template:
         """Like `render`, with HTML that can stand inside a line."""
         prose = self.render(scope)
         return Prose(prose.markdown, unwrapped(prose.html))
+
+    def _values(self, scope: Scope, show: Callable[[Any], Any]) -> list[Any]:
+        weigh = scope.meter.weigh
+
+        def shown(value: Any) -> Any:
+            text = show(weigh(value))
+            weigh(text.html if isinstance(text, Prose) else text)
+            return text
+
+        return [slot.read(scope, shown) for slot in self.slots]
 
     @cached_property
     def _fixed(self) -> Prose:
