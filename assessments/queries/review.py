@@ -55,7 +55,8 @@ def attempt_view(attempt: Attempt, now: datetime, *, for_staff: bool = False) ->
         visibility = review.EVERYTHING
     else:
         visibility = terms.visibility_of(attempt.quiz, attempt.learner_id, now)
-    grade = shown_grade(attempt, visibility)
+    is_marking = for_staff and attempt.state == Attempt.State.SUBMITTED
+    grade = attempt.grade if is_marking else shown_grade(attempt, visibility)
     return AttemptView(
         attempt=attempt,
         visibility=visibility,

@@ -95,10 +95,10 @@ function showSaving() {
   find("saving").dataset.state = state[0];
   setText(find("saving"), state[1]);
 
-  if (leavingFor && !waiting.length && !isClosed) {
-    location.assign(leavingFor);
-    leavingFor = null;
-  }
+  if (!leavingFor || isClosed || (waiting.length && !stuck)) return;
+  if (stuck) stuck.element.querySelector(".question-alerts").focus();
+  else location.assign(leavingFor);
+  leavingFor = null;
 }
 
 /** Away from the questions, says so if another page has left changes unsaved. */
@@ -143,7 +143,6 @@ form?.addEventListener("change", edited);
 form?.addEventListener("submit", (event) => {
   event.preventDefault();
   leavingFor = event.submitter?.value || null;
-  if (leavingFor) unsaved().find(needsLearner)?.element.focus();
   sendAll();
   showSaving();
 });

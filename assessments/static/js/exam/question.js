@@ -16,7 +16,7 @@ export class Question {
       if (!conflict || !target.matches("button")) return;
       const name = conflict.dataset.conflict;
       this.autosave.resolve(name, { keepMine: target.value === "mine" });
-      this.element.focus();
+      this.element.querySelector(`[name="${name}"]:not([hidden])`)?.focus();
     });
   }
 
