@@ -10,7 +10,15 @@ from celery import shared_task
 from django.utils import timezone
 
 from assessments.models.jobs import Work
-from assessments.services import finishing, grading, jobs, outbox, publishing, regrading
+from assessments.services import (
+    finishing,
+    grading,
+    jobs,
+    outbox,
+    platform_people,
+    publishing,
+    regrading,
+)
 from assessments.services.wakeups import wake
 
 
@@ -32,6 +40,7 @@ LANES = {
     Work.DESIGNS: _jobs(Work.DESIGNS, grading.grade_designs),
     Work.POOLS: _jobs(Work.POOLS, publishing.build_pool),
     Work.REGRADES: _jobs(Work.REGRADES, regrading.run_regrade),
+    Work.ROSTERS: _jobs(Work.ROSTERS, platform_people.read_roster),
     Work.SCORES: Lane(outbox.deliver, outbox.oldest_owed),
 }
 

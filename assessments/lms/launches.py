@@ -156,7 +156,9 @@ def _signed_payload(id_token: str, platform: Platform, now: datetime) -> bytes:
 def _read(payload: bytes) -> Launch:
     try:
         claims = msgspec.json.decode(payload, type=dict)
-        launch = msgspec.convert(without_blanks(claims), Launch, strict=False)
+        # PHP writes an empty object as an empty list.
+        filled = {name: value for name, value in claims.items() if value != []}
+        launch = msgspec.convert(without_blanks(filled), Launch, strict=False)
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise Forbidden("claims", f"A claim of the launch is missing or wrong. {error}.") from None
     _require(f"{LTI}roles" in claims or launch.is_deep_linking, "roles")

@@ -16,7 +16,7 @@ class _Member(PersonClaims, frozen=True, kw_only=True):
 
 
 class _Page(msgspec.Struct):
-    members: tuple[_Member, ...] = ()
+    members: tuple[_Member, ...]
 
 
 def fetch_people(access: Access, url: str) -> list[Person]:

@@ -17,10 +17,10 @@ def printable(text: str) -> str:
 
 
 def without_blanks(document: Any) -> Any:
-    """Platforms write "no value" as null, as "" and, from PHP, as []. All mean absent."""
+    """Platforms write "no value" as null or as "". Both mean absent."""
     if isinstance(document, list):
         return [without_blanks(value) for value in document]
     if isinstance(document, dict):
-        present = ((key, value) for key, value in document.items() if value not in (None, "", []))
+        present = ((key, value) for key, value in document.items() if value not in (None, ""))
         return {key: without_blanks(value) for key, value in present}
     return document

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from assessments.models.accounts import User
 from assessments.models.courses import Course
 from assessments.models.quizzes import Quiz
 
@@ -101,7 +102,9 @@ class Context(models.Model):
     course = models.OneToOneField(Course, models.CASCADE, related_name="lti_context")
     roster_url = models.TextField(blank=True)
     roster_asked_at = models.DateTimeField(null=True)
-    roster_asked_by_hand = models.BooleanField(default=False)
+    roster_asker = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", help_text="Empty: only add newcomers."
+    )
     roster_read_at = models.DateTimeField(null=True)
     roster_failure = models.TextField(blank=True)
 

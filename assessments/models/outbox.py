@@ -111,5 +111,10 @@ class Delivery(models.Model):
         return f"Delivery {self.pk}"
 
     @property
+    def trouble(self) -> str:
+        """Why it has not been accepted, if a try has told us."""
+        return self.answer if self.failures and self.state != self.State.ACCEPTED else ""
+
+    @property
     def report(self) -> Report:
         return msgspec.json.decode(self.report_json or "{}", type=Report)

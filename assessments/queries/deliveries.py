@@ -10,21 +10,23 @@ from assessments.models.outbox import Delivery, Receiver
 
 
 def deliveries_of(
-    course: Course, *, quiz: int | None = None, state: str | None = None
+    course: Course, *, quiz: int | None = None, state: str = "", delivery: int | None = None
 ) -> QuerySet[Delivery]:
     deliveries = Delivery.objects.filter(quiz__course=course).exclude(state=Delivery.State.NOTHING)
     if quiz is not None:
         deliveries = deliveries.filter(quiz=quiz)
+    if delivery is not None:
+        deliveries = deliveries.filter(pk=delivery)
     if state == Delivery.State.WAITING:
         return deliveries.filter(state__in=[state, Delivery.State.SENDING])
     return deliveries.filter(state=state) if state else deliveries
 
 
-def counts_of(course: Course) -> Counter[str]:
+def counts_of(course: Course) -> dict[str, int]:
     """By state. One that is being sent still counts as waiting."""
     counts = Counter(dict(deliveries_of(course).values_list("state").annotate(Count("pk"))))
-    counts[Delivery.State.WAITING] += counts.pop(Delivery.State.SENDING, 0)
-    return counts
+    counts["waiting"] += counts["sending"]
+    return {state: counts[state] for state in ("accepted", "waiting", "withheld", "refused")}
 
 
 def paused_receivers(course: Course, now: datetime) -> QuerySet[Receiver]:

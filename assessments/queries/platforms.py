@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 
 from assessments.models.accounts import User
 from assessments.models.courses import Course
-from assessments.models.lti import Context, Placement, Platform
+from assessments.models.lti import Context, Placement, Platform, QuizReference
 from assessments.models.quizzes import Quiz
-from assessments.rules.errors import Forbidden, Invalid
+from assessments.rules.errors import Conflict, Forbidden, Invalid
 
 
 def platforms_for(user: User) -> QuerySet[Platform]:
@@ -44,6 +44,19 @@ def enabled_platform(platform_id: int) -> Platform:
 
 def context_of(course: Course) -> Context | None:
     return Context.objects.select_related("deployment__platform").filter(course=course).first()
+
+
+def context_with_roster(course: Course) -> Context:
+    context = context_of(course)
+    if context is None or not context.roster_url:
+        raise Conflict("no-roster", "No platform has offered a roster for this course.")
+    return context
+
+
+def copies_from(course: Course) -> QuerySet[QuizReference]:
+    """The copies of this course's quizzes that links in other courses have made."""
+    copies = QuizReference.objects.filter(copied_from__quiz__course=course)
+    return copies.select_related("quiz__course", "copied_from__quiz").order_by("pk")
 
 
 def placements_of(course: Course) -> QuerySet[Placement]:

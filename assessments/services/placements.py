@@ -10,7 +10,7 @@ from assessments.models.courses import Membership
 from assessments.models.lti import Context, Placement, QuizReference
 from assessments.models.outbox import Delivery
 from assessments.models.quizzes import Quiz
-from assessments.services import outbox, quizzes
+from assessments.services import copying, outbox
 
 
 def follow(
@@ -88,7 +88,7 @@ def _named_quiz(context: Context, launch: Launch, now: datetime) -> Quiz | None:
     if context.external_id in family:
         return family[context.external_id]
     original = next((family[id_] for id_ in launch.earlier_courses if id_ in family), named.quiz)
-    copy = quizzes.copy_quiz(quiz=original, course=context.course, author=None, now=now)
+    copy = copying.copy_quiz(quiz=original, course=context.course, author=None, now=now)
     QuizReference.objects.create(quiz=copy, copied_from=named)
     return copy
 

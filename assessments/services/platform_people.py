@@ -14,7 +14,7 @@ from assessments.models.accounts import User
 from assessments.models.courses import Course, Membership, Role
 from assessments.models.jobs import Work
 from assessments.models.lti import Context
-from assessments.rules.errors import Conflict
+from assessments.queries import platforms
 from assessments.services import courses, jobs, tool_keys
 
 ROSTER_FRESH_FOR = timedelta(days=1)
@@ -35,12 +35,10 @@ def enrol(*, context: Context, person: Person, role: Role) -> Membership:
 
 
 @transaction.atomic
-def ask_for_roster(*, course: Course, now: datetime) -> Context:
+def ask_for_roster(*, course: Course, asker: User, now: datetime) -> Context:
     """Have a worker make the course's people match the platform's."""
-    context = Context.objects.filter(course=course).exclude(roster_url="").first()
-    if context is None:
-        raise Conflict("no-roster", "No platform has offered a roster for this course.")
-    _owe(context, now, by_hand=True)
+    context = platforms.context_with_roster(course)
+    _owe(context, asker, now)
     return context
 
 
@@ -48,7 +46,7 @@ def refresh_roster(*, context: Context, now: datetime) -> None:
     """Have a worker add newcomers, so that they can be given accommodations before they launch."""
     is_fresh = context.roster_asked_at and now - context.roster_asked_at < ROSTER_FRESH_FOR
     if context.roster_url and not is_fresh:
-        _owe(context, now, by_hand=False)
+        _owe(context, None, now)
 
 
 def read_roster(context_id: int, now: datetime) -> None:
@@ -70,9 +68,9 @@ def read_roster(context_id: int, now: datetime) -> None:
     contexts.update(roster_read_at=context.roster_asked_at, roster_failure=failure)
 
 
-def _owe(context: Context, now: datetime, *, by_hand: bool) -> None:
-    context.roster_asked_at, context.roster_asked_by_hand = now, by_hand
-    context.save(update_fields=["roster_asked_at", "roster_asked_by_hand"])
+def _owe(context: Context, asker: User | None, now: datetime) -> None:
+    context.roster_asked_at, context.roster_asker = now, asker
+    context.save(update_fields=["roster_asked_at", "roster_asker"])
     jobs.owe(Work.ROSTERS, [context.pk], now)
 
 
@@ -85,11 +83,11 @@ def _apply(context: Context, people: Sequence[Person]) -> None:
     for person in people:
         if member := members.pop(person.subject, None):
             _rename(member.user, person)
-            if context.roster_asked_by_hand and person.role and _differs(member, person):
+            if context.roster_asker_id and person.role and _differs(member, person):
                 enrol(context=context, person=person, role=person.role)
-    # An administrator can teach a course without being on its roster: their launch lets them back.
-    if context.roster_asked_by_hand:
-        gone = [member.pk for member in members.values()]
+    if context.roster_asker_id:
+        # The asker may be an administrator, who can teach a course without being on its roster.
+        gone = [m.pk for m in members.values() if m.user_id != context.roster_asker_id]
         Membership.objects.filter(pk__in=gone).update(is_active=False)
 
 

@@ -1,0 +1,87 @@
+"""The operator's pages for registering platforms."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from assessments.lms import http
+from assessments.lti import tool
+from assessments.models.lti import Platform
+from assessments.pages.requests import SignedInRequest
+from assessments.queries.platforms import platforms_for
+from assessments.rules.errors import Invalid
+from assessments.services import platforms
+
+
+class InvitationForm(forms.Form):
+    name = forms.CharField(label="Name of the platform", required=False, max_length=200)
+
+
+class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
+    deployment_ids = forms.CharField(label="Deployment IDs", help_text="Separated by spaces.")
+    field_order = ["name", "issuer", "client_id", "deployment_ids"]
+
+    class Meta:
+        model = Platform
+        fields = [
+            "name",
+            "issuer",
+            "client_id",
+            "auth_url",
+            "token_url",
+            "jwks_url",
+            "audience",
+            "frame_origins",
+            "is_enabled",
+        ]
+
+    def clean_deployment_ids(self) -> list[str]:
+        return str(self.cleaned_data["deployment_ids"]).replace(",", " ").split()
+
+
+@login_required
+def platform_list(request: SignedInRequest) -> HttpResponse:
+    registered, site = platforms_for(request.user), tool.origin(request)
+    form, invitation_url = InvitationForm(request.POST if request.method == "POST" else None), ""
+    if form.is_valid():
+        secret = platforms.invite(name=form.cleaned_data["name"], now=timezone.now())
+        invitation_url = tool.invitation_url(site, secret)
+    context = {
+        "platforms": registered,
+        "form": form,
+        "invitation_url": invitation_url,
+        "tool": tool.urls(site),
+        "canvas_url": tool.address(site, "lti:canvas"),
+    }
+    return render(request, "lti/platforms.html", context)
+
+
+@login_required
+def platform_edit(request: SignedInRequest, platform_id: int | None = None) -> HttpResponse:
+    registered = platforms_for(request.user)
+    platform = None if platform_id is None else get_object_or_404(registered, pk=platform_id)
+    form = PlatformForm(request.POST if request.method == "POST" else None, instance=platform)
+    if platform:
+        form.fields["deployment_ids"].required = False
+        form.fields["deployment_ids"].label = "Deployment IDs to add"
+    if form.is_valid():
+        try:
+            platform = _save(platform, form)
+        except Invalid as error:
+            form.add_error(error.field or None, error.message)
+        else:
+            messages.success(request, f"{platform} is saved.")
+            if objection := http.objection(platform.jwks_url):
+                messages.warning(request, objection)
+            return redirect("platforms")
+    return render(request, "lti/platform.html", {"form": form, "platform": platform})
+
+
+def _save(platform: Platform | None, form: PlatformForm) -> Platform:
+    if platform is None:
+        return platforms.register(now=timezone.now(), **form.cleaned_data)
+    platforms.update(platform=platform, **form.cleaned_data)
+    return platform

@@ -1,0 +1,2 @@
+const { subject } = document.getElementById("registered").dataset;
+(opener ?? parent).postMessage({ subject }, "*");
