@@ -294,9 +294,18 @@ class Migration(migrations.Migration):
                 ("external_id", models.CharField(max_length=300)),
                 ("roster_url", models.TextField(blank=True)),
                 ("roster_asked_at", models.DateTimeField(null=True)),
-                ("roster_asked_by_hand", models.BooleanField(default=False)),
                 ("roster_read_at", models.DateTimeField(null=True)),
                 ("roster_failure", models.TextField(blank=True)),
+                (
+                    "roster_asker",
+                    models.ForeignKey(
+                        help_text="Empty: only add newcomers.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "course",
                     models.OneToOneField(
