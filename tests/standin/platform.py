@@ -1,4 +1,4 @@
-"""A course platform, as strict in each thing as the strictest real one. It shares no code with ours."""
+"""A course platform, as strict as the strictest real one. It shares no code with the tool."""
 
 import secrets
 import time

@@ -114,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
             for raw in reply:
                 self.wfile.write(raw)
 
-    do_POST = do_GET  # noqa: N815
+    do_POST = do_PUT = do_GET  # noqa: N815
 
     def _send(self, reply):
         is_text = isinstance(reply.body, str)
