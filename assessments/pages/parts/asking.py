@@ -61,9 +61,11 @@ class Field:
         """How the answer was read, where that may differ from what the learner meant."""
         if self.reading.error:
             return self.reading.error
-        if self.reading.read_as and self.part.type in ("number", "duration"):
-            return f"Read as {self.reading.read_as}"
-        return ""
+        typed, read_as = self.text.strip(), self.reading.read_as
+        if self.part.type not in ("number", "duration") or read_as in ("", typed):
+            return ""
+        is_converted = any(map(str.isalpha, typed)) and len(typed) < 30
+        return f"{typed} = {read_as}" if is_converted else f"Read as {read_as}"
 
     @property
     def summary(self) -> str:

@@ -18,7 +18,7 @@ def test_a_save_is_stored_and_says_how_it_was_read(course, learner):
     item = tab.save("3 min").json()["item"]
     assert tab.stored() == {"drain": "3 min"}
     assert (item["revision"], item["progress"]) == (1, "answered")
-    assert "180 s" in item["readings"]["q1-0"]["note"]
+    assert item["readings"]["q1-0"]["note"] == "3 min = 180 s"
 
 
 def test_an_unreadable_answer_is_kept_and_queried(tab):
