@@ -102,7 +102,7 @@ def _find_part(quiz: Quiz, template: Template, part: str) -> str:
     """A question with one part needs no naming of it."""
     dealt = AttemptItem.objects.filter(attempt__quiz=quiz, template=template)
     ids = {template.latest_id, *dealt.values_list("variant__version", flat=True).distinct()}
-    versions = TemplateVersion.objects.filter(pk__in=ids)
+    versions = TemplateVersion.objects.filter(pk__in=list(filter(None, ids)))
     parts = sorted({each.id for version in versions for each in version.question.parts})
     if not part and len(parts) == 1:
         return parts[0]

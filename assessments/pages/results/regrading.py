@@ -1,5 +1,7 @@
 """Asking for a regrade, reading its preview, applying it and undoing it."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -52,7 +54,7 @@ class RegradeForm(PlainForm):
                 choices += [(f"{template.slug}/{p.id}", f"{title} › {p.id}") for p in parts]
         self.fields["question"].choices = choices  # type: ignore[attr-defined]
 
-    def order(self) -> dict[str, object]:
+    def order(self) -> dict[str, Any]:
         order = dict(self.cleaned_data)
         order["question"], _, order["part"] = order["question"].partition("/")
         return order if order["action"] == Regrade.Action.ACCEPT else order | {"answer": ""}
