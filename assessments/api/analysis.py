@@ -41,11 +41,12 @@ class MistakeCountSerializer(serializers.Serializer[Any]):
 
 
 class FindingSerializer(serializers.Serializer[Any]):
-    """Those whose parameter lay from `low` to `high` reached the pass mark less often."""
+    """Those whose parameter lay from `low` to `high` reached the pass mark less, or more, often."""
 
     parameter = serializers.CharField()
     low = serializers.JSONField()
     high = serializers.JSONField()
+    is_harder = serializers.BooleanField()
     pass_mark = serializers.FloatField()
     count = serializers.IntegerField()
     passed = serializers.IntegerField()
@@ -84,7 +85,7 @@ class QuestionAnalysisSerializer(QuestionFiguresSerializer):
 
     @extend_schema_field(WrongAnswerSerializer(many=True))
     def get_wrong_answers(self, question: analysis.QuestionAnalysis) -> Any:
-        return WrongAnswerSerializer(wrong_answers.unnamed(question), many=True).data
+        return WrongAnswerSerializer(wrong_answers.unnamed(question).frequent, many=True).data
 
 
 class ReportSerializer(serializers.ModelSerializer[ProblemReport]):

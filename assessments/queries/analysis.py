@@ -20,7 +20,6 @@ from assessments.queries import adjustments, regrades
 from assessments.rules import fairness, scoring, statistics
 from assessments.rules.scoring import ItemMark
 
-WEAK_DISCRIMINATION = 0.15
 _IDS_A_QUERY = 20_000
 
 
@@ -52,11 +51,7 @@ class QuestionAnalysis:
 
     @property
     def is_suspect(self) -> bool:
-        """A wrong key shows as hardly anyone being right, or the strong doing worst."""
-        facility, discrimination = self.figures.facility, self.figures.discrimination
-        return (isinstance(facility, float) and facility < 0.15) or (
-            isinstance(discrimination, float) and discrimination < -WEAK_DISCRIMINATION
-        )
+        return self.figures.suggests_wrong_key
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from dataclasses import dataclass
 from typing import Any
 
 from assessments import questions
@@ -11,8 +12,16 @@ from assessments.queries.analysis import QuestionAnalysis
 from assessments.rules import wrong_answers
 from assessments.rules.wrong_answers import Frequent, Pattern, WrongAnswer
 
+MAX_EXAMPLES = 5
 
-def unnamed(question: QuestionAnalysis) -> list[Frequent]:
+
+@dataclass(frozen=True, slots=True)
+class Unnamed:
+    frequent: list[Frequent]
+    examples: dict[str, list[str]]  # By part id, where nothing is frequent.
+
+
+def unnamed(question: QuestionAnalysis) -> Unnamed:
     wrong = {
         attempt_id: parts
         for attempt_id, item in question.marks.items()
@@ -32,7 +41,15 @@ def unnamed(question: QuestionAnalysis) -> list[Frequent]:
         for key in variant.key.parts:
             if key.id in wrong[attempt_id] and (one := _describe(variant, key, given, locale)):
                 answers[key.id].append(one)
-    return [each for part, own in answers.items() for each in wrong_answers.frequent(part, own)]
+    found = {part: wrong_answers.frequent(part, own) for part, own in answers.items()}
+    return Unnamed(
+        frequent=[each for own in found.values() for each in own],
+        examples={
+            part: [answer.example for answer in own[:MAX_EXAMPLES]]
+            for part, own in answers.items()
+            if not found[part]
+        },
+    )
 
 
 def _describe(

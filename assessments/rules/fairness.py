@@ -1,4 +1,4 @@
-"""Whether some value of a parameter made a question harder.
+"""Whether some value of a parameter made a question harder, or easier.
 
 Variants are dealt at random, so those who drew a value differ from the others only by chance and
 by the value. Fisher's exact test measures the chance at any class size, and Holm's correction,
@@ -47,6 +47,10 @@ class Comparison:
         return str(self.low) if self.low == self.high else f"{self.low} to {self.high}"
 
     @property
+    def is_harder(self) -> bool:
+        return self.passed * self.others < self.others_passed * self.count
+
+    @property
     def is_flagged(self) -> bool:
         return self.p_value <= SIGNIFICANCE
 
@@ -64,7 +68,7 @@ def compare_draws(questions: Mapping[Q, Sequence[Draw]]) -> dict[Q, list[Compari
 def findings(comparisons: Sequence[Comparison]) -> list[Comparison]:
     """Of one question's flagged comparisons, the strongest for each parameter."""
     strongest: dict[str, Comparison] = {}
-    for comparison in sorted(comparisons, key=lambda comparison: comparison.p_value):
+    for comparison in sorted(comparisons, key=lambda each: (each.p_value, not each.is_harder)):
         if comparison.is_flagged:
             strongest.setdefault(comparison.parameter, comparison)
     return list(strongest.values())
@@ -126,6 +130,14 @@ def _comparisons(draws: Sequence[Draw]) -> Iterator[Comparison]:
             if min(count, total - count) < MIN_GROUP:
                 continue
             passed = sum(passes[parameter][value] for value in group)
+            p_value = chance_of_so_few(
+                passed=passed, count=count, all_passed=all_passed, total=total
+            )
+            if len(by_value) > 2:  # Of two values, the easier is told by the other being harder.
+                so_many = chance_of_so_few(
+                    passed=count - passed, count=count, all_passed=total - all_passed, total=total
+                )
+                p_value = min(2 * p_value, 2 * so_many, 1.0)
             yield Comparison(
                 parameter=parameter,
                 low=group[0],
@@ -135,9 +147,7 @@ def _comparisons(draws: Sequence[Draw]) -> Iterator[Comparison]:
                 passed=passed,
                 others=total - count,
                 others_passed=all_passed - passed,
-                p_value=chance_of_so_few(
-                    passed=passed, count=count, all_passed=all_passed, total=total
-                ),
+                p_value=p_value,
             )
 
 

@@ -4,6 +4,7 @@ Figures are kept by question, never by position, and count only those who were g
 """
 
 import enum
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -13,6 +14,7 @@ from typing import TypeVar
 MIN_FOR_AVERAGE = 5
 MIN_FOR_CORRELATION = 20
 HISTOGRAM_BINS = 10
+SUSPECT_FACILITY = 0.15
 _ROUNDING_NOISE = 1e-9
 
 Q = TypeVar("Q", bound=Hashable)
@@ -47,6 +49,15 @@ class QuestionFigures:
     """The mean share of the question's points that was earned."""
     discrimination: Figure
     """Pearson's correlation of the question's score with the score on the rest of the attempt."""
+
+    @property
+    def suggests_wrong_key(self) -> bool:
+        """Hardly anyone is right, or the strong do worse by over two standard errors."""
+        if isinstance(self.facility, float) and self.facility < SUSPECT_FACILITY:
+            return True
+        return isinstance(self.discrimination, float) and self.discrimination < -2 / math.sqrt(
+            self.count
+        )
 
 
 NO_FIGURES = QuestionFigures(0, Missing.TOO_FEW, Missing.TOO_FEW)

@@ -44,7 +44,8 @@ def number_patterns(value: float, key: float, params: Mapping[str, float]) -> It
     if not math.isfinite(key):
         return
     if key and value:
-        yield Pattern(f"the key × {value / key:.3g}", f"=key * {value / key:.3g}")
+        sign, ratio = ("*", value / key) if abs(value) >= abs(key) else ("/", key / value)
+        yield _step(sign, f"{float(f'{ratio:.3g}'):g}")
     gap = f"{abs(value - key):.6g}"
     yield _step("+" if value > key else "-", gap)
     for name, size in params.items():

@@ -110,4 +110,8 @@ def _answer(key: Any, is_right: bool, rng: Random) -> Any:
         return [picked] if picked and key.type == "multi_choice" else picked
     if key.type == "order":
         return rng.sample(key.response, len(key.response))
-    return None
+    if key.type == "match":
+        return {stem.id: rng.choice(key.options).id for stem in key.stems}
+    if key.type == "design":
+        return {each.id: rng.choice(each.choices or (each.min, each.max)) for each in key.controls}
+    return "not sure"

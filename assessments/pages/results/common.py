@@ -44,7 +44,7 @@ def show(request: HttpRequest, name: str, membership: Membership, **context: Any
     return render(request, f"results/{name}.html", context, status=400 if has_errors else 200)
 
 
-def page_of(request: HttpRequest, rows: QuerySet[Any]) -> "Page[Any]":
+def page_of(request: HttpRequest, rows: QuerySet[Any] | list[Any]) -> "Page[Any]":
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 

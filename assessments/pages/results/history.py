@@ -14,7 +14,7 @@ from django.views.decorators.http import require_http_methods
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Role
 from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, show, text_area
+from assessments.pages.results.common import PlainForm, page_of, show, text_area
 from assessments.queries import access, history, review
 from assessments.services import invigilating, overrides
 
@@ -96,6 +96,7 @@ def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
             sent.service(attempt=attempt, author=request.user, now=now, **details)
             messages.success(request, sent.outcome)
             return redirect("attempt-history", attempt_id)
+    events = history.events(attempt)
     return show(
         request,
         "history",
@@ -104,7 +105,8 @@ def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         attempt=attempt,
         attempts=attempt.quiz.attempts.filter(learner=attempt.learner_id).order_by("number"),
         view=review.attempt_view(attempt, now, for_staff=True),
-        events=history.events(attempt),
+        events=[event for event in events if event.answers is None],
+        page=page_of(request, [event for event in events if event.answers is not None]),
         actions=[form for form in actions if attempt.state in form.states or form is sent],
         sent=sent,
     )

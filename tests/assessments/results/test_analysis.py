@@ -86,7 +86,7 @@ def test_a_parameter_that_made_a_question_harder_is_flagged(api, course):
         0,
         5,
     )
-    assert finding["p_value"] == pytest.approx(3 / math.comb(15, 5))
+    assert finding["p_value"] == pytest.approx(3 * 2 / math.comb(15, 5))
 
 
 def test_an_unmarked_essay_holds_up_only_its_own_figures(api, course):

@@ -37,6 +37,11 @@ def test_a_harder_value_is_flagged():
     assert finding.p_value == pytest.approx(2 * (1 + 10 * 10) / comb(20, 10))
 
 
+def test_an_easier_value_is_named_as_that():
+    (finding,) = flagged(*[draw(0, 7, n=n) for n in (1, 2, 3)], draw(7, 0, n=4))
+    assert (finding.values, finding.is_harder) == ("4", False)
+
+
 def test_a_gap_that_stands_out_alone_does_not_among_many_comparisons():
     suspect = [draw(2, 8, graders=7), draw(8, 2, graders=4)]
     even = [draw(5, 5, graders=7), draw(5, 5, graders=4)]

@@ -34,6 +34,8 @@ def test_discrimination_leaves_the_question_out_of_the_total():
 def test_a_question_that_only_the_weak_get_right_discriminates_negatively():
     figures = question_figures(papers((1, 1, 0), (0, 0, 1), times=10))
     assert figures["c"].discrimination == pytest.approx(-1)
+    assert figures["c"].suggests_wrong_key
+    assert not any(each.suggests_wrong_key for each in question_figures(LADDER).values())
 
 
 def test_alpha_is_the_textbook_value():

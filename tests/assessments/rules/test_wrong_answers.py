@@ -18,6 +18,10 @@ def test_the_same_number_is_called_that_and_each_answer_counts_once():
     assert commonest(*[(20, 10, 2)] * 3) == [("20", "20", 3)]
 
 
+def test_a_ratio_is_written_so_that_accepting_it_is_exact():
+    assert commonest((2, 120, 7), (3, 180, 7), (5, 300, 7)) == [("the key ÷ 60", "=key / 60", 3)]
+
+
 def test_off_by_one_is_found():
     assert commonest((9, 10, 3), (19, 20, 4), (6, 7, 5)) == [("the key − 1", "=key - 1", 3)]
 
