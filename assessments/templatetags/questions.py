@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 
 from assessments import questions
 from assessments.pages.parts import reviewing
-from assessments.pages.parts.asking import Field, fields_of, story
+from assessments.pages.parts.asking import Field, fields_of, scrollable, story
 from assessments.queries.review import ItemResult
 from assessments.questions import markup
 
@@ -65,10 +65,10 @@ def question_review(
 
 @register.inclusion_tag("parts/explanation.html")
 def explanation(variant: questions.Variant) -> dict[str, Any]:
-    return {"html": questions.explanation_html(variant)}
+    return {"html": scrollable(questions.explanation_html(variant))}
 
 
 @register.filter
 def points(number: Decimal | float) -> str:
     """To two places at most: 1, 0.5, 0.33."""
-    return f"{round(number, 2) + 0:.2f}".rstrip("0").removesuffix(".")
+    return f"{number:z.2f}".rstrip("0").removesuffix(".")

@@ -1,5 +1,6 @@
 """A question's parts as the templates in parts/ draw them."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +14,8 @@ from assessments.questions.markup import unwrapped, visible_text
 from assessments.questions.sheet import Control, Option, Sheet, SheetPart
 
 _WIDGETS = {"number": "typed", "duration": "typed", "text": "typed", "multi_choice": "choice"}
+_RICH = re.compile(r"<(img|math|sub|sup|table|pre)\b")
+_MAY_SCROLL = re.compile(r'<(table|math(?=[^>]* display="block"))\b')
 
 
 @dataclass
@@ -40,7 +43,8 @@ class Field:
     @property
     def is_gap(self) -> bool:
         """Whether it fits in a line of text. For a larger part, the text only points below."""
-        return self.part.inline and (self.widget == "typed" or self.part.type == "choice")
+        is_menu = self.part.type == "choice" and not self.has_rich_options
+        return self.part.inline and (self.widget == "typed" or is_menu)
 
     @property
     def label(self) -> SafeString:
@@ -86,7 +90,7 @@ class Field:
 
     @property
     def has_rich_options(self) -> bool:
-        return any(tag in each.html for each in self.part.options for tag in ("<img", "<math"))
+        return any(_RICH.search(option.html) for option in self.part.options)
 
     @property
     def pairs(self) -> list[tuple[Option, Option | None]]:
@@ -117,8 +121,13 @@ def fields_of(sheet: Sheet, answers: Mapping[str, Any], prefix: str, locale: str
 
 def story(sheet: Sheet, fields: list[Field], fill: Callable[[Field], str]) -> SafeString:
     """The question's text, with what `fill` gives in each of its gaps."""
-    html = sheet.html
+    html = scrollable(sheet.html)
     for field in fields:
         if field.part.inline:
             html = html.replace(field.part.marker, fill(field), 1)
     return mark_safe(html)
+
+
+def scrollable(html: str) -> str:
+    """Lets a keyboard reach what scrolls sideways on a narrow screen."""
+    return _MAY_SCROLL.sub(r'<\1 tabindex="0"', html)
