@@ -55,7 +55,7 @@ def _times(entry: Mapping[str, Any]) -> Iterable[int]:
     match entry["job_time"]:
         case list(times):
             return map(nanoseconds, times)
-        case {"exponential": mean}:
+        case {"distribution": "exponential", "mean": mean}:
             draw, per_nanosecond = random.Random(0).expovariate, 1 / nanoseconds(mean)
             return [round(draw(per_nanosecond)) for _ in range(entry["jobs"])]
         case time:
@@ -102,6 +102,12 @@ def figures(jobs: Jobs, tries: Sequence[Try], consumers: int) -> dict[str, Any]:
         "out_of_order": _out_of_order(jobs, first_start, last_end),
         "peak_lag": _most_at_once((jobs.arrival[job], end) for job, end in last_end.items()),
     }
+
+
+def latencies(jobs: Jobs, tries: Sequence[Try]) -> list[float]:
+    """Seconds from each job's arrival to the end of its last try, shortest first."""
+    last_end = {job: end for job, _, _, end in sorted(tries, key=itemgetter(3))}
+    return sorted((end - jobs.arrival[job]) / SECOND for job, end in last_end.items())
 
 
 def _most_at_once(spans: Iterable[tuple[int, int]]) -> int:

@@ -37,6 +37,7 @@ class Model:
         self.lanes: list[deque[int]] = [deque() for _ in range(self.count * self.lanes_each)]
         self.free = [self.concurrency // self.lanes_each] * len(self.lanes)
         self.touched: set[int] = set()
+        self.ended: list[tuple[int, int]] = []
         self.set_up()
 
     def set_up(self) -> None:
@@ -47,6 +48,9 @@ class Model:
 
     def deliver(self) -> None:
         """Moves jobs from the broker into lanes."""
+
+    def during_pause(self) -> None:
+        """What goes on although no job may start."""
 
     def settle(self, job: int, lane: int, again: bool) -> None:
         """A try has ended, and the job may have to run `again`."""
@@ -60,11 +64,15 @@ class Model:
         now, arrival = self.env.now, self.jobs.arrival
         if self.env.peek() == now:
             return  # Jobs end before others start.
-        while self.arrived < len(arrival) and arrival[self.arrived] <= now:
-            self.put(self.arrived)
-            self.arrived += 1
+        self.ended.sort()
+        for lane, job in self.ended:
+            self.settle(job, lane, self.jobs.poison[job] and self._has_tries_left(job))
+        self.ended.clear()
+        if self.arrived < len(arrival):
+            self.admit(now)
         for start, end in self.pauses:
             if start <= now < end:
+                self.during_pause()
                 self._wake_at(end)
                 return
         self.deliver()
@@ -77,6 +85,12 @@ class Model:
             self.touched.clear()
         if self.arrived < len(arrival) and self.awaits_arrivals():
             self._wake_at(arrival[self.arrived])
+
+    def admit(self, until: int) -> None:
+        arrival = self.jobs.arrival
+        while self.arrived < len(arrival) and arrival[self.arrived] <= until:
+            self.put(self.arrived)
+            self.arrived += 1
 
     def awaits_arrivals(self) -> bool:
         return self.running < self.count * self.concurrency
@@ -99,14 +113,14 @@ class Model:
         self.free[lane] -= 1
         self.running += 1
         self.tries.append((job, consumer, now, now + time))
-        self.env.timeout(time, (job, lane)).callbacks.append(self._end)
+        self.env.timeout(time, (lane, job)).callbacks.append(self._end)
 
     def _end(self, event: simpy.Event) -> None:
-        job, lane = event.value
+        lane, _ = ended = event.value
         self.free[lane] += 1
         self.running -= 1
         self.touched.add(lane)
-        self.settle(job, lane, self.jobs.poison[job] and self._has_tries_left(job))
+        self.ended.append(ended)
         self._advance()
 
     def _has_tries_left(self, job: int) -> bool:
@@ -142,32 +156,37 @@ class Kafka(Model):
 
 
 class RabbitMQ(Model):
-    """Messages are pushed singly, in turn, to the consumers that have room."""
+    """Messages are pushed singly, in turn. A full consumer rejoins at the back when it has room."""
 
     def set_up(self) -> None:
         self.ready: list[int] = []
-        self.room = [self.broker.get("prefetch") or len(self.jobs.time)] * self.count
-        self.total_room = sum(self.room)
-        self.turn = 0
+        self.room = [self.broker.get("prefetch") or float("inf")] * self.count
+        self.turns = deque(range(self.count))
 
     def put(self, job: int) -> None:
         heappush(self.ready, job)
 
     def awaits_arrivals(self) -> bool:
-        return self.total_room > 0
+        return bool(self.turns)
 
     def deliver(self) -> None:
-        while self.ready and self.total_room:
-            consumer, self.turn = self.turn, (self.turn + 1) % self.count
+        while self.ready and self.turns:
+            consumer = self.turns.popleft()
+            self.lanes[consumer].append(heappop(self.ready))
+            self.touched.add(consumer)
+            self.room[consumer] -= 1
             if self.room[consumer]:
-                self.room[consumer] -= 1
-                self.total_room -= 1
-                self.lanes[consumer].append(heappop(self.ready))
-                self.touched.add(consumer)
+                self.turns.append(consumer)
+
+    def during_pause(self) -> None:
+        self.deliver()
+        if self.turns and self.arrived < len(self.jobs.arrival):
+            self._wake_at(self.jobs.arrival[self.arrived])
 
     def settle(self, job: int, lane: int, again: bool) -> None:
+        if not self.room[lane]:
+            self.turns.append(lane)
         self.room[lane] += 1
-        self.total_room += 1
         if again:
             self.put(job)
 
@@ -185,12 +204,17 @@ class Pulled(Model):
         for consumer in sorted(self.asking):
             line = self.lanes[consumer]
             while len(line) < self.free[consumer]:
+                if self.limit and self._wanting_to_run() >= self.limit:
+                    return
                 if not (batch := self.receive(consumer)):
                     break
                 line += batch
                 self.touched.add(consumer)
             else:
                 self.asking.remove(consumer)
+
+    def _wanting_to_run(self) -> int:
+        return self.running + sum(map(min, map(len, self.lanes), self.free))
 
     def settle(self, job: int, lane: int, again: bool) -> None:
         self.asking.add(lane)
@@ -208,8 +232,11 @@ class BullMQ(Pulled):
     def put(self, job: int) -> None:
         self.waiting.append(job)
 
-    def awaits_arrivals(self) -> bool:
-        return super().awaits_arrivals() or "max_deliveries" in self.broker
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        self.asking.add(lane)
+        if again:
+            self.admit(self.env.now - 1)
+            self.put(job)
 
     def receive(self, consumer: int) -> list[int]:
         return [self.waiting.popleft()] if self.waiting else []
@@ -260,7 +287,12 @@ class SQSFifo(Pulled):
         self.asking.add(lane)
         self.in_flight[key] -= 1
         if again:
-            self.groups[key].appendleft(job)
+            # To keep the order, the consumer hands back the rest of the group with the failure.
+            line = self.lanes[lane]
+            rest = [other for other in line if self.jobs.key[other] == key]
+            self.lanes[lane] = deque(other for other in line if other not in rest)
+            self.in_flight[key] -= len(rest)
+            self.groups[key] = deque(sorted([job, *rest, *self.groups[key]]))
         if self.groups[key] and not self.in_flight[key]:
             heappush(self.open_heads, self.groups[key][0])
 
@@ -274,18 +306,30 @@ class KafkaShare(Pulled):
         partitions = self.broker["partitions"]
         self.available: list[list[int]] = [[] for _ in range(partitions)]
         self.given: list[list[list[int]]] = [[] for _ in range(self.count)]
-        sharers = -(-self.count // partitions)
-        for seat in range(partitions * sharers):
-            self.given[seat % self.count].append(self.available[seat // sharers])
+        self.released: list[list[int]] = [[] for _ in range(self.count)]
+        for seat in range(max(partitions, self.count)):
+            self.given[seat % self.count].append(self.available[seat % partitions])
 
     def put(self, job: int) -> None:
         heappush(self.available[self.jobs.partition[job]], job)
 
     def receive(self, consumer: int) -> list[int]:
         batch: list[int] = []
-        while len(batch) < self.most and any(self.given[consumer]):
-            batch.append(heappop(min(filter(None, self.given[consumer]))))
+        if self._has_finished_poll(consumer):
+            while len(batch) < self.most and any(self.given[consumer]):
+                batch.append(heappop(min(filter(None, self.given[consumer]))))
         return batch
+
+    def settle(self, job: int, lane: int, again: bool) -> None:
+        self.asking.add(lane)
+        if again:
+            self.released[lane].append(job)
+        # Verdicts reach the broker with the next poll, which needs one for every record.
+        while self.released[lane] and self._has_finished_poll(lane):
+            self.put(self.released[lane].pop())
+
+    def _has_finished_poll(self, consumer: int) -> bool:
+        return not self.lanes[consumer] and self.free[consumer] == self.concurrency
 
 
 MODELS: dict[str, type[Model]] = {

@@ -1,0 +1,1 @@
+"""Plays scenarios against real brokers, with a timer as the job."""

@@ -1,0 +1,129 @@
+"""The simulator's speed beside SimPy's, in CPU time: `python -m benchmarks.simulator`."""
+
+import multiprocessing
+import random
+import resource
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from typing import Any
+
+import simulator
+from benchmarks import simpy_model
+
+Scenario = dict[str, Any]
+
+JOBS = 10_000
+REPEATS = 3
+BROKERS = {
+    "kafka": {"partitions": 12},
+    "kafka_share": {"partitions": 4, "max_poll_records": 1},
+    "sqs": {"max_messages": 10},
+    "sqs_fifo": {"max_messages": 1},
+    "rabbitmq": {"prefetch": 5},
+    "bullmq": {},
+}
+# Partitions and consumers, when 20,000 jobs a second of 0.4 ms each pile up behind a pause.
+CATCH_UPS = [(10, 10), (20, 20), (12, 20), (12, 10)]
+
+
+def workloads(jobs: int) -> dict[str, dict[str, Any]]:
+    mean = random.randint(20, 400) / 1000
+    backlog = {"jobs": jobs, "keys": jobs // random.randint(5, 20)}
+    return {
+        "equal times": {**backlog, "job_time": mean},
+        "random times": {**backlog, "job_time": {"distribution": "exponential", "mean": mean}},
+        "random times, arriving": {
+            **backlog,
+            "job_time": {"distribution": "exponential", "mean": mean},
+            "order": "interleaved",
+            "rate": round(7 / mean),
+        },
+    }
+
+
+def catch_up(partitions: int, consumers: int, jobs: int) -> Scenario:
+    """The pause lasts for a fifth of the arrivals: five minutes, at thirty million jobs."""
+    return {
+        "broker": {"type": "kafka", "partitions": partitions},
+        "consumers": {"count": consumers},
+        "workload": [{"jobs": jobs, "job_time": 0.0004, "rate": 20_000}],
+        "events": [{"at": 0, "pause": round(jobs / 100_000, 1)}],
+    }
+
+
+def simulate(scenario: Scenario) -> float:
+    return simulator.run(simulator.Scenario.parse(scenario)).drain_time
+
+
+def cpu_seconds(*works: Callable[[], object]) -> list[float]:
+    """The best of a few turns each, taken alternately so that a busy machine slows all alike."""
+    best = [float("inf")] * len(works)
+    for _ in range(REPEATS):
+        for number, work in enumerate(works):
+            start = time.process_time()
+            work()
+            best[number] = min(best[number], time.process_time() - start)
+    return best
+
+
+def race(name: str, small: Scenario, large: Scenario, target: int) -> str:
+    runs = (simulate, simpy_model.run)
+    ours, theirs, ours_large, theirs_large = cpu_seconds(
+        *(partial(run, scenario) for scenario in (small, large) for run in runs)
+    )
+    jobs = large["workload"][0]["jobs"]
+    return (
+        f"| {name} | {jobs / theirs_large:,.0f} | {jobs / ours_large:,.0f} | {theirs / ours:.1f}× "
+        f"| {theirs_large / ours_large:.1f}× | {target}× | {ours_large / ours:.1f}× |"
+    )
+
+
+def races() -> Iterator[str]:
+    yield (
+        "| case | SimPy, jobs/s | simulator, jobs/s | speed-up | at 10× the jobs | target "
+        "| time at 10× the jobs (target: 10× or less) |"
+    )
+    yield "| --- | ---: | ---: | ---: | ---: | ---: | ---: |"
+    for broker, options in BROKERS.items():
+        fleet = {"broker": {"type": broker, **options}, "consumers": {"count": 12}}
+        for name, entry in workloads(JOBS).items():
+            small, large = ({**entry, "jobs": jobs} for jobs in (JOBS, 10 * JOBS))
+            large["keys"] *= 10
+            sizes = ({**fleet, "workload": [entry]} for entry in (small, large))
+            yield race(f"{broker}, {name}", *sizes, target=3)
+    for partitions, consumers in CATCH_UPS:
+        jobs = random.randint(3 * JOBS, 4 * JOBS)
+        sizes = (catch_up(partitions, consumers, size) for size in (jobs, 10 * jobs))
+        yield race(f"catch-up, {consumers} consumers, {partitions} partitions", *sizes, target=50)
+
+
+def cost(scenario: Scenario) -> tuple[float, float]:
+    """CPU seconds, and the peak megabytes of the process, which must be a new one."""
+    start = time.process_time()
+    simulate(scenario)
+    return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def thirty_million() -> Iterator[str]:
+    yield "| 30 million messages | CPU seconds | target | peak MB | target |"
+    yield "| --- | ---: | ---: | ---: | ---: |"
+    for partitions, consumers in [*CATCH_UPS, (50, 50)]:
+        scenario = catch_up(partitions, consumers, random.randint(30_000_000, 30_099_999))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            seconds, megabytes = fresh.submit(cost, scenario).result()
+        name = f"{consumers} consumers, {partitions} partitions"
+        yield f"| {name} | {seconds:.3f} | 2 | {megabytes:.0f} | 200 |"
+
+
+def main() -> None:
+    # Memory comes first: a child's peak starts from its parent's, which SimPy would inflate.
+    for table in (thirty_million, races):
+        for row in table():
+            print(row, flush=True)
+        print()
+
+
+if __name__ == "__main__":
+    main()
