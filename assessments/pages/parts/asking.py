@@ -27,6 +27,7 @@ class Field:
     answer: Any
     reading: questions.Reading
     gap: int | None
+    default_label: str
 
     @cached_property
     def values(self) -> list[str]:
@@ -53,8 +54,7 @@ class Field:
 
     @property
     def plain_label(self) -> str:
-        prompt = visible_text(self.part.prompt_html)
-        return prompt or (f"Gap {self.gap}" if self.gap else "Your answer")
+        return visible_text(self.part.prompt_html) or self.default_label
 
     @property
     def text(self) -> str:
@@ -111,11 +111,13 @@ class Field:
 def fields_of(sheet: Sheet, answers: Mapping[str, Any], prefix: str, locale: str) -> list[Field]:
     fields = []
     gaps = 0
-    for name, part in named_parts(sheet, prefix).items():
+    for number, (name, part) in enumerate(named_parts(sheet, prefix).items(), start=1):
         gaps += part.inline
+        gap = gaps if part.inline else None
+        label = f"Gap {gap}" if gap else f"Part {number}" if sheet.parts[1:] else "Your answer"
         answer = answers.get(part.id)
         reading = questions.read(sheet, part.id, answer, locale)
-        fields.append(Field(name, part, answer, reading, gaps if part.inline else None))
+        fields.append(Field(name, part, answer, reading, gap, label))
     return fields
 
 
