@@ -4,21 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 
 from assessments.models.attempts import Attempt
+from assessments.models.compiled import compiled
 from assessments.models.courses import Membership
 from assessments.models.quizzes import Accommodation, Quiz
 from assessments.rules import review, timing
 
 
 def terms_by_learner(quiz: Quiz, learner_ids: Collection[int]) -> dict[int, timing.Terms]:
-    accommodations = Accommodation.objects.filter(
-        Q(quiz=quiz.pk) | Q(quiz=None), course=quiz.course_id
-    )
     by_learner: dict[int, list[timing.Allowance]] = defaultdict(list)
     by_group: dict[str, list[timing.Allowance]] = defaultdict(list)
-    for accommodation in accommodations:
+    for accommodation in _accommodations(quiz.course_id, quiz.pk):
         if accommodation.learner_id:
             by_learner[accommodation.learner_id].append(_allowance(accommodation))
         else:
@@ -44,8 +42,7 @@ def visibility_by_learner(
 ) -> dict[int, review.Visibility]:
     """What each learner may see of their finished attempts."""
     states: dict[int, list[str]] = defaultdict(list)
-    attempts = Attempt.objects.filter(quiz=quiz.pk, learner__in=learner_ids)
-    for learner_id, state in attempts.values_list("learner_id", "state"):
+    for learner_id, state in _states(quiz.pk, list(learner_ids)):
         if state != Attempt.State.VOID:
             states[learner_id].append(state)
     close = last_close(quiz, now)
@@ -76,6 +73,17 @@ def last_close(quiz: Quiz, now: datetime) -> datetime | None:
     sitting = quiz.attempts.filter(state=Attempt.State.OPEN, is_preview=False)
     running = sitting.aggregate(last=Max("cutoff"))["last"]
     return max(filter(None, [quiz.closes_at + grace, granted and granted + grace, running]))
+
+
+@compiled
+def _accommodations(course_id: int, quiz_id: int) -> QuerySet[Accommodation]:
+    return Accommodation.objects.filter(Q(quiz=quiz_id) | Q(quiz=None), course=course_id)
+
+
+@compiled
+def _states(quiz_id: int, learner_ids: list[int]) -> QuerySet[Attempt, tuple[int, str]]:
+    attempts = Attempt.objects.filter(quiz=quiz_id, learner__in=learner_ids)
+    return attempts.values_list("learner_id", "state")
 
 
 def _allowance(accommodation: Accommodation) -> timing.Allowance:

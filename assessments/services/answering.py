@@ -7,14 +7,19 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 
 from assessments import questions
 from assessments.models.accounts import User
 from assessments.models.attempts import AttemptItem, Response
-from assessments.queries.access import answerable_by
+from assessments.models.compiled import compiled, compiled_writes
+from assessments.queries.access import answerable, answerable_by, only_or_404
 from assessments.rules.errors import Conflict, Invalid, Stale, Throttled, TooLarge
 
+Answers = dict[str, Any]
+
+_CHECKED = ["state", "locale", "started_at", "deadline", "cutoff"]
 MAX_SAVE_BYTES = 200_000
 SAVES_AT_ONCE, SAVES_A_SECOND = 2000, 5  # For each question of an attempt.
 
@@ -37,17 +42,7 @@ class Saved:
 
 @transaction.atomic
 def save_answers(*, user: User, attempt_id: int, change: Change, now: datetime) -> Saved:
-    item = (
-        AttemptItem.objects.filter(
-            answerable_by(user, "attempt__"), attempt=attempt_id, position=change.position
-        )
-        .select_related("attempt", "variant")
-        # In this order, as submitting does: the attempt first.
-        .select_for_update(of=["attempt", "self"], no_key=True)
-        .first()
-    )
-    if item is None:
-        raise Http404
+    item = only_or_404(_lock_item(user.pk, user.is_client, attempt_id, change.position))
     attempt = item.attempt
     if not attempt.is_open or attempt.is_overdue(now):
         raise Conflict("attempt-closed", "This attempt is over, so the answer was not saved.")
@@ -62,8 +57,7 @@ def save_answers(*, user: User, attempt_id: int, change: Change, now: datetime) 
     given = {part: reading.value for part, reading in readings.items()}
     answers = {part: value for part, value in (item.answers | given).items() if value is not None}
     revision = item.revision + 1
-    Response.objects.create(item_id=item.pk, revision=revision, answers=given, saved_at=now)
-    AttemptItem.objects.filter(pk=item.pk).update(answers=answers, revision=revision, saved_at=now)
+    _store(item.pk, revision, given, answers, now)
     return Saved(revision, readings, attempt.deadline)
 
 
@@ -73,6 +67,27 @@ def set_flag(*, user: User, attempt_id: int, position: int, flagged: bool) -> No
     )
     if not items.update(flagged=flagged):
         raise Http404
+
+
+@compiled
+def _lock_item(
+    user_id: int, is_client: bool, attempt_id: int, position: int
+) -> QuerySet[AttemptItem]:
+    return (
+        AttemptItem.objects.filter(
+            answerable(user_id, is_client, "attempt__"), attempt=attempt_id, position=position
+        )
+        .select_related("attempt", "variant")
+        .only("answers", "revision", "variant__document", *(f"attempt__{f}" for f in _CHECKED))
+        # In this order, as submitting does: the attempt first.
+        .select_for_update(of=["attempt", "self"], no_key=True)
+    )
+
+
+@compiled_writes
+def _store(item_id: int, revision: int, given: Answers, answers: Answers, now: datetime) -> None:
+    Response.objects.create(item_id=item_id, revision=revision, answers=given, saved_at=now)
+    AttemptItem.objects.filter(pk=item_id).update(answers=answers, revision=revision, saved_at=now)
 
 
 def _read(

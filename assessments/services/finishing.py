@@ -6,12 +6,12 @@ from datetime import datetime
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, Min, QuerySet
-from django.shortcuts import get_object_or_404
 
 from assessments.models.accounts import User
 from assessments.models.attempts import Attempt
+from assessments.models.compiled import compiled
 from assessments.models.grades import Grade
-from assessments.queries.access import answerable_by
+from assessments.queries.access import answerable, only_or_404
 from assessments.rules.errors import Conflict
 from assessments.services import answering, grading
 from assessments.services.jobs import Clock
@@ -26,8 +26,7 @@ def submit_attempt(
     *, user: User, attempt_id: int, now: datetime, unsaved: Sequence[answering.Change] = ()
 ) -> Attempt:
     """Save what the request carries, and grade. A repeat, or a late one, changes no answer."""
-    attempts = _locked().select_related("learner").filter(answerable_by(user))
-    attempt = get_object_or_404(attempts, pk=attempt_id)
+    attempt = only_or_404(_lock_own(user.pk, user.is_client, attempt_id))
     if attempt.state == Attempt.State.VOID:
         raise Conflict("attempt-void", "An instructor has voided this attempt.")
     if attempt.is_overdue(now):
@@ -86,6 +85,12 @@ def _close(attempts: Sequence[Attempt], now: datetime) -> None:
 
 def _overdue(attempts: QuerySet[Attempt], now: datetime) -> QuerySet[Attempt]:
     return attempts.filter(state=Attempt.State.OPEN, cutoff__lt=now)
+
+
+@compiled
+def _lock_own(user_id: int, is_client: bool, attempt_id: int) -> QuerySet[Attempt]:
+    attempts = _locked().select_related("learner")
+    return attempts.filter(answerable(user_id, is_client), pk=attempt_id)
 
 
 def _locked(*, skip_locked: bool = False) -> QuerySet[Attempt]:

@@ -3,13 +3,16 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
+from decimal import Decimal
 
 from django.db import transaction
+from django.db.models import F, QuerySet
 from django.utils.crypto import constant_time_compare
 
 from assessments import questions
 from assessments.models.attempts import Attempt, AttemptItem
 from assessments.models.bank import Variant
+from assessments.models.compiled import compiled, compiled_writes
 from assessments.models.courses import Membership
 from assessments.models.quizzes import Quiz, QuizItem
 from assessments.queries.terms import terms_of
@@ -27,8 +30,9 @@ def start_attempt(
     previews = _preview_items(quiz) if membership.is_staff else None
     with transaction.atomic():
         quiz = quizzes.lock(quiz)
-        earlier = list(quiz.attempts.filter(learner=membership.user_id))
+        earlier = _attempts_of(quiz.pk, membership.user_id)
         for attempt in earlier:
+            attempt.quiz, attempt.learner = quiz, membership.user
             if finishing.close_if_overdue(attempt=attempt, now=now).is_open:
                 return attempt, False
 
@@ -55,10 +59,9 @@ def start_attempt(
         )
         deadlines.set_ending(attempt, terms)
         attempt.save()
-        _deal(attempt, previews or list(quiz.items.all()), earlier)
+        _deal(attempt, previews or _items_of(quiz.pk), earlier)
         if previews is None:
-            quiz.attempts_started += 1
-            quiz.save(update_fields=["attempts_started"])
+            _count_start(quiz.pk)
     return attempt, True
 
 
@@ -70,21 +73,14 @@ def _check_access_code(quiz: Quiz, given: str) -> None:
 
 
 def _deal(attempt: Attempt, items: Sequence[QuizItem], earlier: Sequence[Attempt]) -> None:
-    quiz = attempt.quiz
-    had = AttemptItem.objects.filter(attempt__in=earlier).values_list("variant", flat=True)
-    seen = set(had) if earlier else set()
-    chosen = dealing.choose_items(items, shuffle=quiz.shuffle, seed=attempt.seed)
-    AttemptItem.objects.bulk_create(
-        AttemptItem(
-            attempt_id=attempt.pk,
-            position=position,
-            template_id=item.template_id,
-            variant_id=dealing.choose_variant(
-                item.variant_ids, turn=quiz.attempts_started, seen=seen
-            ),
-            points=item.points,
-        )
-        for position, item in enumerate(chosen, start=1)
+    seen = set(_variants_in([attempt.pk for attempt in earlier])) if earlier else set()
+    chosen = dealing.choose_items(items, shuffle=attempt.quiz.shuffle, seed=attempt.seed)
+    turn = attempt.quiz.attempts_started
+    _store_items(
+        attempt.pk,
+        [item.template_id for item in chosen],
+        [dealing.choose_variant(item.variant_ids, turn=turn, seen=seen) for item in chosen],
+        [item.points for item in chosen],
     )
 
 
@@ -104,3 +100,38 @@ def _preview_items(quiz: Quiz) -> list[QuizItem]:
         variant.save()
         item.variant_ids = [variant.pk]
     return items
+
+
+@compiled
+def _attempts_of(quiz_id: int, learner_id: int) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(quiz=quiz_id, learner=learner_id)
+
+
+@compiled
+def _items_of(quiz_id: int) -> QuerySet[QuizItem]:
+    return QuizItem.objects.filter(quiz=quiz_id)
+
+
+def _variants_in(attempt_ids: list[int]) -> QuerySet[AttemptItem, int]:
+    return AttemptItem.objects.filter(attempt__in=attempt_ids).values_list("variant", flat=True)
+
+
+@compiled_writes
+def _store_items(
+    attempt_id: int, template_ids: list[int], variant_ids: list[int], points: list[Decimal]
+) -> None:
+    AttemptItem.objects.bulk_create(
+        AttemptItem(
+            attempt_id=attempt_id,
+            position=index + 1,
+            template_id=template_ids[index],
+            variant_id=variant_ids[index],
+            points=points[index],
+        )
+        for index in range(len(points))
+    )
+
+
+@compiled_writes
+def _count_start(quiz_id: int) -> None:
+    Quiz.objects.filter(pk=quiz_id).update(attempts_started=F("attempts_started") + 1)

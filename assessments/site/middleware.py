@@ -2,6 +2,8 @@ import re
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.response import SimpleTemplateResponse
+from django.urls import resolve
 from django.views.defaults import page_not_found
 
 from assessments.api import health, problems
@@ -22,6 +24,19 @@ def front_door(get_response: View) -> View:
         if UNSTORABLE.search(request.path) or "%00" in request.META.get("QUERY_STRING", ""):
             return _not_found(request)
         return get_response(request)
+
+    return middleware
+
+
+def rest_calls(get_response: View) -> View:
+    """Takes a REST call straight to its view. The middleware further in is all for pages."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith("/api/v1/"):
+            return get_response(request)
+        request.resolver_match = match = resolve(request.path_info)
+        response: HttpResponseBase = match.func(request, **match.kwargs)
+        return response.render() if isinstance(response, SimpleTemplateResponse) else response
 
     return middleware
 

@@ -38,11 +38,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "assessments.site.middleware.front_door",
     "django.middleware.security.SecurityMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "assessments.site.middleware.rest_calls",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "assessments.lti.visits.VisitMiddleware",
     "assessments.lti.framing.FramingMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -86,7 +87,9 @@ if "sqlite" in database["ENGINE"]:
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
 else:
-    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
+    # Statements that a connection keeps running are planned once.
+    planned_once = {"server_side_binding": True, "prepare_threshold": 3}
+    database["OPTIONS"] = {"connect_timeout": 3, **planned_once, **database.get("OPTIONS", {})}
 database.setdefault("CONN_MAX_AGE", None)
 DATABASES = {"default": database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -1,0 +1,138 @@
+"""ORM calls that are turned into SQL once, for the few that every exam request makes.
+
+Building and compiling a queryset costs Python several times what running it costs the database.
+The ORM still writes the SQL, and still makes the rows and models.
+
+A decorated function takes positional arguments. It is run once for each shape of them, with
+placeholders for the values, so it must pass values on to the ORM unexamined. Booleans, None and the
+lengths of lists are part of the shape, and may be examined.
+"""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from functools import wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import QuerySet, Value
+from django.db.models.sql import Query
+
+from assessments.models.fields import DocumentField
+
+Arguments = TypeVarTuple("Arguments")
+Row = TypeVar("Row")
+
+MAX_LIST_LENGTH = 50  # Longer lists are batches, which share the cost of compiling anyway.
+
+
+def compiled(
+    build: Callable[[*Arguments], QuerySet[Any, Row]],
+) -> Callable[[*Arguments], list[Row]]:
+    """Makes a function that builds a queryset into one that gives its rows."""
+    templates: dict[object, Any] = {}
+
+    @wraps(build)
+    def rows(*arguments: *Arguments) -> list[Row]:
+        if (shape := _shape(arguments)) is None:
+            return list(build(*arguments))
+        if shape not in templates:
+            templates[shape] = _precompile(build(*_placeholders(arguments)))
+        queryset = templates[shape].all()
+        queryset.query.arguments = arguments
+        return list(queryset)
+
+    return rows
+
+
+def compiled_writes(write: Callable[[*Arguments], None]) -> Callable[[*Arguments], None]:
+    """Records the statements that a function sends the first time, and from then on repeats them."""
+    recordings: dict[object, list[tuple[str, Sequence[object]]]] = {}
+
+    @wraps(write)
+    def send(*arguments: *Arguments) -> None:
+        if (shape := _shape(arguments)) is None:
+            return write(*arguments)
+        database = connections[DEFAULT_DB_ALIAS]
+        if shape in recordings:
+            with database.cursor() as cursor:
+                for sql, params in recordings[shape]:
+                    cursor.execute(sql, _filled(params, arguments, database))
+            return None
+
+        recording = []
+
+        def record(execute: Any, sql: str, params: Any, many: bool, context: Any) -> Any:
+            recording.append((sql, params))
+            return execute(sql, _filled(params, arguments, database), many, context)
+
+        assert database.in_atomic_block, "A BEGIN would be recorded too."
+        with database.execute_wrapper(record):
+            write(*_placeholders(arguments))
+        recordings[shape] = recording
+        return None
+
+    return send
+
+
+class _Slot(Value):
+    """Stands among the SQL's parameters for an argument, or for one element of it."""
+
+    def __init__(self, example: object, argument: int, element: int | None = None) -> None:
+        super().__init__(example, DocumentField() if isinstance(example, dict) else None)
+        self.argument, self.element = argument, element
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "%s", [self]
+
+    def filled(self, arguments: Sequence[Any], database: Any) -> object:
+        value = arguments[self.argument]
+        value = value if self.element is None else value[self.element]
+        return self.output_field.get_db_prep_value(value, database)
+
+
+class _CompiledQuery(Query):
+    ready: Any
+    statement: tuple[str, Sequence[object]]
+    arguments: Sequence[object]
+
+    def get_compiler(
+        self, using: Any = None, connection: Any = None, elide_empty: Any = None
+    ) -> Any:
+        sql, params = self.statement
+        compiler = copy(self.ready)
+        compiler.connection = database = connections[using]  # Each thread has its own.
+        filled = _filled(params, self.arguments, database)
+        compiler.as_sql = lambda: (sql, filled)
+        return compiler
+
+
+def _precompile(queryset: Any) -> Any:
+    ready = queryset.query.get_compiler(queryset.db)
+    queryset.query = query = queryset.query.chain(_CompiledQuery)
+    query.ready, query.statement = ready, ready.as_sql()
+    return queryset
+
+
+def _shape(arguments: Sequence[object]) -> tuple[object, ...] | None:
+    shape: list[object] = []
+    for argument in arguments:
+        if not isinstance(argument, list):
+            shape.append(argument if isinstance(argument, bool) else type(argument))
+        elif 0 < len(argument) <= MAX_LIST_LENGTH:
+            shape.append((list, len(argument)))
+        else:
+            return None
+    return tuple(shape)
+
+
+def _placeholders(arguments: Sequence[object]) -> Any:
+    def placeholder(index: int, argument: object) -> object:
+        if isinstance(argument, list):
+            return [_Slot(example, index, element) for element, example in enumerate(argument)]
+        return argument if isinstance(argument, bool | None) else _Slot(argument, index)
+
+    return [placeholder(index, argument) for index, argument in enumerate(arguments)]
+
+
+def _filled(params: Sequence[object], arguments: Sequence[object], database: Any) -> list[object]:
+    return [p.filled(arguments, database) if isinstance(p, _Slot) else p for p in params]

@@ -1,0 +1,55 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.db.models import Q
+
+from assessments.models.compiled import MAX_LIST_LENGTH, compiled, compiled_writes
+from assessments.models.jobs import Job
+
+pytestmark = pytest.mark.django_db
+NOON = datetime(2027, 3, 1, 12, 0, 0, 123456, tzinfo=UTC)
+DAY = timedelta(days=1)
+
+
+def add_jobs(kind, subjects, at):
+    Job.objects.bulk_create(Job(kind=kind, subject=n, created_at=at, due_at=at) for n in subjects)
+
+
+def find_jobs(kind, subjects, before, invert):
+    wanted = Q(subject__in=subjects)
+    jobs = Job.objects.filter(~wanted if invert else wanted, kind=kind, due_at__lt=before)
+    return jobs.order_by("pk").values_list("subject", "due_at")
+
+
+def test_compiled_writes_store_each_calls_own_values():
+    add = compiled_writes(add_jobs)
+    add("pools", [1, 2], NOON)
+    add("it's 100%", [3, 4], NOON + DAY)
+    add("pools", [5], NOON)
+    assert list(Job.objects.order_by("pk").values_list("kind", "subject", "due_at")) == [
+        ("pools", 1, NOON),
+        ("pools", 2, NOON),
+        ("it's 100%", 3, NOON + DAY),
+        ("it's 100%", 4, NOON + DAY),
+        ("pools", 5, NOON),
+    ]
+
+
+def test_a_compiled_queryset_gives_what_the_plain_one_does():
+    add_jobs("pools", range(5), NOON)
+    add_jobs("scores", range(5), NOON + DAY)
+    find = compiled(find_jobs)
+    assert find("pools", [1, 1], NOON + DAY, False) == [(1, NOON)]
+    for kind in ("pools", "scores"):
+        for subjects in ([], [1], [2], [0, 4], [1, 3], list(range(MAX_LIST_LENGTH + 1))):
+            for before in (NOON + DAY, NOON + 2 * DAY):
+                for invert in (False, True):
+                    arguments = kind, subjects, before, invert
+                    assert find(*arguments) == list(find_jobs(*arguments))
+
+
+def test_a_queryset_is_built_once_for_each_shape():
+    built = []
+    find = compiled(lambda subject: built.append(subject) or Job.objects.filter(subject=subject))
+    assert [find(subject) for subject in range(3)] == [[], [], []]
+    assert len(built) == 1
