@@ -4,8 +4,8 @@ Building and compiling a queryset costs Python several times what running it cos
 The ORM still writes the SQL, and still makes the rows and models.
 
 A decorated function takes positional arguments. It is run once for each shape of them, with
-placeholders for the values, so it must pass values on to the ORM unexamined. Booleans, None and the
-lengths of lists are part of the shape, and may be examined.
+placeholders for the values, so it must pass values on to the ORM unexamined. Booleans and None are part
+of the shape, and may be examined.
 """
 
 from collections.abc import Callable, Sequence
@@ -15,6 +15,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet, Value
+from django.db.models.expressions import ExpressionList
 from django.db.models.sql import Query
 
 from assessments.models.fields import DocumentField
@@ -36,7 +37,7 @@ def compiled(
         if (shape := _shape(arguments)) is None:
             return list(build(*arguments))
         if shape not in templates:
-            templates[shape] = _precompile(build(*_placeholders(arguments)))
+            templates[shape] = _precompile(build(*_placeholders(arguments, _listed)))
         queryset = templates[shape].all()
         queryset.query.arguments = arguments
         return list(queryset)
@@ -67,7 +68,7 @@ def compiled_writes(write: Callable[[*Arguments], None]) -> Callable[[*Arguments
 
         assert database.in_atomic_block, "A BEGIN would be recorded too."
         with database.execute_wrapper(record):
-            write(*_placeholders(arguments))
+            write(*_placeholders(arguments, list))
         recordings[shape] = recording
         return None
 
@@ -108,7 +109,8 @@ class _CompiledQuery(Query):
 
 def _precompile(queryset: Any) -> Any:
     ready = queryset.query.get_compiler(queryset.db)
-    queryset.query = query = queryset.query.chain(_CompiledQuery)
+    query = queryset.query
+    query.__class__ = _CompiledQuery
     query.ready, query.statement = ready, ready.as_sql()
     return queryset
 
@@ -125,10 +127,15 @@ def _shape(arguments: Sequence[object]) -> tuple[object, ...] | None:
     return tuple(shape)
 
 
-def _placeholders(arguments: Sequence[object]) -> Any:
+def _listed(slots: list[_Slot]) -> ExpressionList:
+    """What `__in` takes: given a plain list, a relation would try to read each slot as a number."""
+    return ExpressionList(*slots)
+
+
+def _placeholders(arguments: Sequence[object], as_list: Callable[[list[_Slot]], object]) -> Any:
     def placeholder(index: int, argument: object) -> object:
         if isinstance(argument, list):
-            return [_Slot(example, index, element) for element, example in enumerate(argument)]
+            return as_list([_Slot(each, index, element) for element, each in enumerate(argument)])
         return argument if isinstance(argument, bool | None) else _Slot(argument, index)
 
     return [placeholder(index, argument) for index, argument in enumerate(arguments)]
