@@ -3,8 +3,9 @@
 import re
 import zipfile
 import zlib
-from functools import cached_property
+from functools import cache, cached_property
 from io import BytesIO
+from itertools import chain
 from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -17,6 +18,7 @@ from assessments.formats.errors import BrokenXml, InvalidBank
 MB = 2**20
 MAX_FILE_BYTES = 200 * MB
 MAX_XML_TAGS = 6_000_000
+MAX_XML_DEPTH = 100
 MAX_ARCHIVE_MEMBERS = 20_000
 # Repetitive XML packs about a hundred to one. A bomb reaches a thousand.
 MAX_PACKING_RATIO = 300
@@ -66,9 +68,13 @@ def parse_xml(data: bytes, tags_before: int = 0) -> Element:
         raise InvalidBank("the XML declares entities, which are not allowed") from None
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise BrokenXml(f"the XML is broken: {error}") from None
-    names = {tag: tag.rpartition("}")[2].lower() for tag in {each.tag for each in root.iter()}}
-    for element in root.iter():
-        element.tag = names[element.tag]
+    level, name = [root], cache(lambda tag: tag.rpartition("}")[2].lower())
+    for _ in range(MAX_XML_DEPTH):
+        for element in level:
+            element.tag = name(element.tag)
+        level = list(chain.from_iterable(level))
+    if level:
+        raise InvalidBank(f"the XML is nested over {MAX_XML_DEPTH} deep")
     return root
 
 

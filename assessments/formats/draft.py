@@ -9,10 +9,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from assessments.formats.errors import Unsupported
 from assessments.formats.markup import Markup
 from assessments.formats.names import parameter_name, slug
 
 Part = dict[str, Any]
+
+MAX_VARIABLES = 200
+MAX_GAPS = 200
 
 _STOCK_FEEDBACK = re.compile(r"Your answer is (correct|partially correct|incorrect)\.")
 _RESULTS = {"right": "If all is right", "partial": "If some is right", "wrong": "If it is wrong"}
@@ -45,12 +49,15 @@ class Draft(Markup):
 
     def gap(self, part: Part, points: Decimal | Fraction | int = 1) -> str:
         """Adds a part that sits in the text, and returns what marks its place there."""
-        number = len(self.parts) + 1
+        if (number := len(self.parts) + 1) > MAX_GAPS:
+            raise Unsupported(f"it has over {MAX_GAPS} gaps")
         self.parts.append(_part({"id": f"gap{number}", "prompt": f"Gap {number}"}, part, points))
         return self.keep(f"[[gap{number}]]")
 
     def parameter_names(self, originals: Iterable[str]) -> dict[str, str]:
         names = {name: name for name in originals}
+        if len(names) > MAX_VARIABLES:
+            raise Unsupported(f"it has over {MAX_VARIABLES} variables")
         for original in names:
             name = parameter_name(original, set(names.values()) - {original})
             if name != original:

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 from assessments.formats.errors import Unsupported
 
+MAX_EXPONENT = 200
+
 _NUMBER = re.compile(r"[-+]?([0-9]{1,60}(\.[0-9]{0,60})?|\.[0-9]{1,60})([eE][-+]?[0-9]{1,3})?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
@@ -23,7 +25,9 @@ def number(written: str) -> Decimal:
     text = text.replace(",", ".")
     if not _NUMBER.fullmatch(text):
         raise Unsupported(f'"{written.strip()[:80]}" is not a number')
-    return Decimal(text)
+    if abs((value := Decimal(text)).adjusted()) > MAX_EXPONENT:
+        raise Unsupported(f"{text} is out of range")
+    return value
 
 
 def percentage(written: str) -> Fraction:

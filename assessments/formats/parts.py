@@ -14,6 +14,7 @@ from assessments.formats.errors import Unsupported
 from assessments.formats.markup import literal
 
 ANYTHING = "*"
+MAX_OPTIONS = 200
 
 
 class Answer(NamedTuple):
@@ -159,6 +160,8 @@ def _require_full_credit(answers: Sequence[Answer | Band]) -> None:
 def _options(answers: Sequence[Answer], shuffle: bool) -> Part:
     if len(answers) < 2:
         raise Unsupported("it has fewer than two options")
+    if len(answers) > MAX_OPTIONS:
+        raise Unsupported(f"it has over {MAX_OPTIONS} options")
     options = [_present(id=f"option{n}", **each._asdict()) for n, each in enumerate(answers, 1)]
     return {**_shuffling(shuffle), "options": options}
 

@@ -34,7 +34,7 @@ _MATHS_BY_STYLE = {
 }
 _TAG = re.compile(rf"</?(?:{'|'.join(sorted(tree.KNOWN))})(?:\s[^<>]*)?/?>", re.I)
 _NOT_A_TAG = re.compile(rf"(?!{_TAG.pattern}|<!--|</?(?:script|style)\b)<", re.I)
-_ONE_PARAGRAPH = re.compile(r"\s*(?:<p(?: dir=\"ltr\")?>)?([^<&]*)(?:<br ?/?>)?(?:</p>)?\s*")
+_ONE_PARAGRAPH = re.compile(r'(?:<p(?: dir="ltr")?>)?([^<&]*+)(?:<br ?/?>)?(?:</p>)?')
 _CONTROLS = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 # Finished pieces of Markdown travel through the conversion as private-use characters.
@@ -88,7 +88,7 @@ class Markup:
         if not text or text.isspace():
             return ""
         self._files = files
-        source = _CONTROLS.sub("", self._as_html(text, style))
+        source = _CONTROLS.sub("", self._as_html(text, style)).strip()
         if simple := _ONE_PARAGRAPH.fullmatch(source):
             blocks = markdown.paragraphs(markdown.escape(" ".join(simple[1].split())))
             return self._restore("".join(blocks))

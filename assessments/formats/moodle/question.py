@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, tostring
 
@@ -91,11 +91,18 @@ class Question:
             return None
         wanted = _path(link.partition("@@PLUGINFILE@@")[2])
         # Names repeat from text to text, so the files beside this one come first.
-        near = [] if beside is None else beside.findall("file")
-        for file in (*near, *self.element.iter("file")):
-            if _path(f"{file.get('path', '')}/{file.get('name', '')}") == wanted:
-                return _decoded(file.text or "")
-        return None
+        found = self._files.get((beside, wanted)) or self._files.get((None, wanted))
+        return _decoded(found or "")
+
+    @cached_property
+    def _files(self) -> dict[tuple[Element | None, str], str | None]:
+        """Each file's base64, under the element that holds it and under None."""
+        return {
+            (place, _path(f"{file.get('path', '')}/{file.get('name', '')}")): file.text
+            for holder in self.element.iter()
+            for file in holder.findall("file")
+            for place in (holder, None)
+        }
 
 
 def _style(element: Element | None, default: str) -> str:

@@ -22,6 +22,7 @@ _PROFILES = {
     "cc.essay.v0p1": "essay_question",
 }
 _BY_CARDINALITY = {"multiple": "multiple_answers_question", "ordered": "ordering_question"}
+_BLANK = re.compile(r"\[([^\[\]]+)\]")
 _WITH_BLANKS = ("fill_in_multiple_blanks_question", "multiple_dropdowns_question")
 
 
@@ -145,30 +146,27 @@ def _ordering(item: Item) -> parts.Part:
 
 
 def _blanks(item: Item, text: str, *, typed: bool) -> str:
+    named = {html.unescape(name) for name in _BLANK.findall(text)}
     waiting = defaultdict(list)
     for response in item.responses:
-        name = response.get("ident", "").removeprefix("response_")
-        waiting[name if f"[{name}]" in html.unescape(text) else plain_text(response)].append(
-            response
-        )
-    share = Fraction(item.points) / max(len(item.responses), 1)
+        names = (response.get("ident", "").removeprefix("response_"), plain_text(response))
+        if name := next((name for name in names if name in named), None):
+            waiting[name].append(response)
+        else:
+            item.draft.note(f"The blank [{names[0]}] is not in its text, and was left out.")
+    if not waiting:
+        raise Unsupported("its text has no blanks with answers")
+    share = Fraction(item.points) / sum(map(len, waiting.values()))
 
     def gap(found: re.Match[str]) -> str:
         if (name := html.unescape(found[1])) not in waiting:
             return found[0]
         if not waiting[name]:
-            item.draft.note(
-                f"The blank [{name}] is used twice, and is answered at its first place."
-            )
+            item.draft.note(f"The blank [{name}] is used again, and answered only the first time.")
             return "_____"
         return item.draft.gap(_blank(item, waiting[name].pop(0), typed), share)
 
-    filled = re.sub(r"\[([^\[\]]+)\]", gap, text)
-    if absent := next((name for name, left in waiting.items() if left), None):
-        raise Unsupported(f"the blank [{absent}] is not in its text")
-    if not item.draft.parts:
-        raise Unsupported("it has no blanks with answers")
-    return filled
+    return _BLANK.sub(gap, text)
 
 
 def _blank(item: Item, response: Element, typed: bool) -> parts.Part:

@@ -15,6 +15,7 @@ LAUGHS = '<!DOCTYPE quiz [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><quiz>&b;</
         (f"<!-- {'x' * 100_000} -->{LAUGHS}".encode(), "entities"),
         (b'<!DOCTYPE quiz [<!ENTITY e SYSTEM "notes.txt">]><quiz>&e;</quiz>', "entities"),
         (b"<quiz>\n<question></quiz>", "line 2"),
+        (b"<quiz>" * 200 + b"</quiz>" * 200, "nested"),
         (b"<quiz></quiz>", "holds no questions"),
         (b'<?xml version="1.0"?><html/>', "not Moodle XML"),
         (b"", "empty"),
