@@ -45,13 +45,13 @@ class Draft(Markup):
 
     def add(self, part: Part, points: Decimal | Fraction | int = 1) -> None:
         """The question's only part, below its text."""
-        self.parts.append(_part({"id": "answer"}, part, points))
+        self.parts.append(_part("answer", part, points))
 
     def gap(self, part: Part, points: Decimal | Fraction | int = 1) -> str:
         """Adds a part that sits in the text, and returns what marks its place there."""
         if (number := len(self.parts) + 1) > MAX_GAPS:
             raise Unsupported(f"it has over {MAX_GAPS} gaps")
-        self.parts.append(_part({"id": f"gap{number}", "prompt": f"Gap {number}"}, part, points))
+        self.parts.append(_part(f"gap{number}", part, points))
         return self.keep(f"[[gap{number}]]")
 
     def parameter_names(self, originals: Iterable[str]) -> dict[str, str]:
@@ -103,6 +103,6 @@ class Draft(Markup):
         return {name: value for name, value in fields.items() if value or name == "parts"}
 
 
-def _part(naming: Part, part: Part, points: Decimal | Fraction | int) -> Part:
+def _part(name: str, part: Part, points: Decimal | Fraction | int) -> Part:
     worth = {} if points == 1 else {"points": round(Fraction(points), 10)}
-    return {"id": naming["id"], "type": part["type"], **naming, **worth, **part}
+    return {"id": name, "type": part["type"], **worth, **part}

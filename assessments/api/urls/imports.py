@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessments.api import imports
+
+urlpatterns = [
+    path("courses/<int:course_id>/imports", imports.Import.as_view(), name="api-import"),
+    path("courses/<int:course_id>/exports", imports.Export.as_view(), name="api-export"),
+]

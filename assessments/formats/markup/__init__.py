@@ -96,7 +96,7 @@ class Markup:
             self.note("A script was removed.")
         return self._restore(markdown.Writer(self).write(tree.parse(source)))
 
-    def image(self, address: str, description: str) -> str:
+    def image(self, address: str, description: str, width: str) -> str:
         label = markdown.escape(" ".join(description.split()))
         data = _inline_data(address) if address.startswith("data:") else self._files(address)
         name = unquote(address.partition("?")[0].rpartition("/")[2])[:80]
@@ -116,6 +116,9 @@ class Markup:
         if self.images.setdefault(name := f"{stem}.{kind}", data) != data:
             name = f"{stem}-{hashlib.sha256(data).hexdigest()[:8]}.{kind}"
             self.images[name] = data
+        if re.fullmatch("[0-9]{1,2}", width):  # An icon in a line of text, which has to stay small.
+            alt = re.sub(f"{_TOKEN}|[{{$]", "", html.escape(" ".join(description.split())))
+            return self.keep(f'<img src="{name}" alt="{alt}" width="{width}">')
         label = re.sub(r"(?<!\\)[\[\]]", r"\\\g<0>", label).translate(self._kept)
         return self.keep(f"![{label}]({name})")
 

@@ -49,7 +49,7 @@ class Surroundings(Protocol):
     """What the text's question knows, and is told."""
 
     def note(self, message: str) -> None: ...
-    def image(self, address: str, description: str) -> str: ...
+    def image(self, address: str, description: str, width: str) -> str: ...
     def maths(self, latex: str) -> str: ...
     def code(self, text: str, *, block: bool) -> str: ...
 
@@ -194,7 +194,8 @@ class Writer:
             return self._around.maths(latex)
         if equation := re.search(r"/equation_images/([^?]+)", address):
             return self._around.maths(unquote(unquote(equation[1])))
-        return self._around.image(address, attributes.get("alt") or attributes.get("title", ""))
+        description = attributes.get("alt") or attributes.get("title", "")
+        return self._around.image(address, description, attributes.get("width", ""))
 
     def _link(self, address: str, text: str) -> str:
         if re.match("https?://|mailto:", address, re.I):

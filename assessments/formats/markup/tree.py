@@ -39,7 +39,7 @@ _CLEANER = nh3.Cleaner(
         "a": {"href"},
         "annotation": {"encoding"},
         "font": {"color"},
-        "img": {"src", "alt", "title", "data-equation-content"},
+        "img": {"src", "alt", "title", "width", "data-equation-content"},
         "mfenced": {"open", "close"},
         "ol": {"type", "start"},
         "td": {"colspan", "rowspan"},

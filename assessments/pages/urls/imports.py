@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from assessments.pages import imports
+
+urlpatterns = [
+    path("courses/<int:course_id>/import", imports.import_bank, name="import"),
+    path("courses/<int:course_id>/export", imports.export_bank, name="export"),
+]

@@ -78,6 +78,14 @@ def test_an_image_in_the_text_itself_is_embedded():
     assert 'alt="A dot"' in question.variant().sheet.html
 
 
+def test_an_icon_stays_small():
+    icon = f'<img width="30" src="data:image/png;base64,{PNG}"><br><b>French</b>'
+    shown = imported(moodle("description", text=icon)).variant().sheet.html
+    assert re.fullmatch(
+        '<p><img src="/images/.* width="30"><br>\n<strong>French</strong></p>', shown
+    )
+
+
 def test_a_table_that_markdown_cannot_hold_keeps_its_shape_and_its_maths():
     table = (
         r'<table><tr><td colspan="2">\(x\)</td></tr><tr><td>a</td><td><b>b</b></td></tr></table>'

@@ -1,0 +1,31 @@
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+BANK = b"::Order::Kept by? {=FIFO ~Standard}\n\n::Broken::So? {T\n\n::Word::So? {true}"
+
+
+def test_an_instructor_previews_imports_and_exports(
+    page, sign_in, assert_accessible, course, instructor
+):
+    sign_in(instructor.user)
+    page.goto(reverse("import", args=[course.pk]))
+    file = {"name": "bank.txt", "mimeType": "text/plain", "buffer": BANK}
+    page.get_by_label("Question bank").set_input_files(file)
+    expect(page.get_by_text("2 questions ready, 1 will be skipped")).to_be_visible()
+    assert_accessible(page)
+    assert not course.templates.exists()
+
+    page.get_by_role("button", name="Import 2 questions").click()
+    expect(page.get_by_text("2 questions imported")).to_be_visible()
+    assert course.templates.count() == 2
+
+    page.goto(reverse("export", args=[course.pk]))
+    page.get_by_role("button", name="Prepare the export").click()
+    expect(page.get_by_text("2 of 2 ready")).to_be_visible()
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download Moodle XML").click()
+    assert "Kept by?" in download.value.path().read_text()
