@@ -44,7 +44,7 @@ class ApiView(GenericAPIView[Any]):
         super().initial(request, *args, **kwargs)
         key = request.META.get("HTTP_IDEMPOTENCY_KEY")
         if key and (post := getattr(self, "post", None)):
-            self.post = partial(self._post_once, post, key)
+            vars(self)["post"] = partial(self._post_once, post, key)
 
     def body(self, serializer_class: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         is_patch = self.request.method == "PATCH"

@@ -10,6 +10,9 @@ class DocumentField(models.TextField):  # type: ignore[type-arg]
     Unlike PostgreSQL's jsonb, text can hold every character that a learner may paste.
     """
 
+    _pyi_private_set_type: Any
+    _pyi_private_get_type: Any
+
     def from_db_value(self, value: str | None, *_: object) -> Any:
         return None if value is None else msgspec.json.decode(value)
 

@@ -1,0 +1,69 @@
+"""The demo course: one question to try at once, the starter quizzes, and a simulated class."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+
+from assessments.models.accounts import User
+from assessments.models.courses import Course, Role
+from assessments.models.quizzes import Quiz
+from assessments.queries import starter
+from assessments.rules.review import Show
+from assessments.services import copying, courses, demo_class, publishing, quizzes
+
+SOURCE = "demo"
+OPENING_QUESTION, CLASS_QUIZ = "grading-backlog", "scaling-consumers"
+_OPEN_BOOK = {"max_attempts": None, "show_keys": Show.SUBMISSION.value, "allow_practice": True}
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    instructor: User
+    learner: User
+    course: Course
+    opening_quiz: Quiz | None  # The instructor may have deleted it.
+
+
+@transaction.atomic
+def ensure_demo(*, now: datetime) -> Demo:
+    instructor, is_new = User.objects.get_or_create(
+        source=SOURCE,
+        external_id="instructor",
+        defaults={"name": "Demo instructor", "can_create_courses": True, "is_operator": True},
+    )
+    learner, _ = User.objects.get_or_create(
+        source=SOURCE, external_id="learner", defaults={"name": "Demo learner"}
+    )
+    course = Course.objects.filter(memberships__user=instructor).order_by("pk").first()
+    if is_new or course is None:
+        course = _make_course(instructor, now)
+    courses.enrol(course=course, user=learner, role=Role.LEARNER)
+    return Demo(instructor, learner, course, course.quizzes.filter(name=OPENING_QUESTION).first())
+
+
+def _make_course(instructor: User, now: datetime) -> Course:
+    course = courses.create_course(creator=instructor, title="Message queues (demo)", now=now)
+    copying.copy_starter(course=course, author=instructor, now=now, slugs=[OPENING_QUESTION])
+    opening = quizzes.create_quiz(
+        course=course,
+        name=OPENING_QUESTION,
+        title="Predict first: when does the last job finish?",
+        description="One question, with numbers of your own. Try it as often as you like.",
+        items=[quizzes.Slot([OPENING_QUESTION])],
+        pool_size=demo_class.CLASS_SIZE + 20,
+        now=now,
+        **_OPEN_BOOK,
+    )
+    copying.copy_starter(course=course, author=instructor, now=now, quiz_names=starter.quizzes())
+    for quiz in course.quizzes.exclude(pk=opening.pk):
+        quizzes.update_quiz(quiz=quiz, pool_size=demo_class.CLASS_SIZE, now=now, **_OPEN_BOOK)
+    for quiz in course.quizzes.order_by("pk"):
+        publishing.publish(quiz=quiz, now=now)
+
+    # The class needs these two now. Workers build the rest while the first page is being read.
+    sat = course.quizzes.filter(name__in=[OPENING_QUESTION, CLASS_QUIZ]).order_by("pk")
+    for item_id in list(sat.values_list("items", flat=True)):
+        publishing.build_pool(item_id, now)
+    demo_class.add_simulated_class(course=course, quizzes=list(sat), now=now)
+    return course
