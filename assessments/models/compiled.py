@@ -4,8 +4,8 @@ Building and compiling a queryset costs Python several times what running it cos
 The ORM still writes the SQL, and still makes the rows and models.
 
 A decorated function takes positional arguments. It is run once for each shape of them, with
-placeholders for the values, so it must pass values on to the ORM unexamined. Booleans and None are part
-of the shape, and may be examined.
+placeholders for the values, so it must pass values on to the ORM unexamined. Booleans and None are
+part of the shape, and may be examined.
 """
 
 from collections.abc import Callable, Sequence
@@ -46,7 +46,7 @@ def compiled(
 
 
 def compiled_writes(write: Callable[[*Arguments], None]) -> Callable[[*Arguments], None]:
-    """Records the statements that a function sends the first time, and from then on repeats them."""
+    """Records the statements that a function sends the first time, and then repeats them."""
     recordings: dict[object, list[tuple[str, Sequence[object]]]] = {}
 
     @wraps(write)

@@ -48,7 +48,7 @@ def test_no_call_fails_or_departs_from_the_openapi_document():
             *("--checks", ",".join(CHECKS)),
             *("--phases", "coverage,fuzzing", "--max-examples", "15", "--seed", "1"),
             *("--suppress-health-check", "all"),
-            # The first would revoke its own token, and the others call the URLs that they are given.
+            # One would revoke its own token, and the others call the URLs that they are given.
             *("--exclude-path-regex", "/tokens|/webhooks|/platforms"),
         ]
         run = subprocess.run(command, cwd=site.folder, capture_output=True, text=True, timeout=1500)

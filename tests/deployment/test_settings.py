@@ -1,4 +1,3 @@
-import json
 import secrets
 import subprocess
 import sys
@@ -18,6 +17,6 @@ def test_the_deployment_check_is_clean_behind_a_tls_proxy(tmp_path):
 
 
 def test_by_default_debug_is_off_and_only_loopback_is_answered(tmp_path):
-    show = "from django.conf import settings as s; import json; print(json.dumps([s.DEBUG, s.ALLOWED_HOSTS]))"
+    show = "from django.conf import settings; print(settings.DEBUG, *settings.ALLOWED_HOSTS)"
     printed = manage(tmp_path, "shell", "--no-imports", "--command", show)
-    assert json.loads(printed) == [False, ["127.0.0.1", "localhost", "[::1]"]]
+    assert printed.split() == ["False", "127.0.0.1", "localhost", "[::1]"]
