@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
+from unicodedata import normalize
 
 from assessments.formats.errors import Unsupported
 from assessments.formats.markup import Markup
@@ -85,7 +86,7 @@ class Draft(Markup):
         """
         shown = [option["text"] for part in self.parts for option in part.get("options", ())]
         shown += [pair["stem"] for part in self.parts for pair in part.get("pairs", ())]
-        words = re.findall(r"\w+", " ".join([name, self.text, *shown]))
+        words = re.findall(r"\w+", normalize("NFC", " ".join([name, self.text, *shown])))
         digest = hashlib.sha256(b" ".join([*map(str.encode, words), *self.images.values()]))
         return f"{slug(name) or 'question'}-{digest.hexdigest()[:6]}"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from unicodedata import normalize
 
 import yaml
 
@@ -50,7 +51,7 @@ def _scalar(value: object) -> yaml.ScalarEvent:
     style = None
     match value:
         case str():
-            text = value
+            text = normalize("NFC", value)
             style = "|" if "\n" in text else "'" if _NOT_TEXT.fullmatch(text) else None
         case Decimal():
             text = plain(value)

@@ -43,6 +43,7 @@ def test_a_file_that_cannot_be_imported_is_refused_with_the_cause(data, cause):
         f'\ufeff\r\n\r\n<?xml version="1.0" encoding="UTF-8"?>\r\n{ESSAY}'.encode(),
         f'<?xml version="1.0" encoding="ISO-8859-1"?>{ESSAY}'.encode("latin-1"),
         ESSAY.replace("essay", "Essay").replace("quiz", "QUIZ").encode(),
+        ESSAY.replace("é", "e\u0301").encode(),
         f"<!DOCTYPE quiz>{ESSAY}".encode(),
     ],
 )
