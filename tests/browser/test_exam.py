@@ -62,7 +62,7 @@ def test_a_whole_exam(page, api, quiz, assert_accessible):
     expect(page.get_by_text("Flagged")).to_be_visible()
     assert_accessible(page)
     page.get_by_role("button", name="Submit the attempt").click()
-    expect(page.get_by_role("region", name="Receipt")).to_contain_text("2 of 2 points")
+    expect(page.get_by_role("region", name="Receipt")).to_contain_text("9 of 9 points")
     assert_accessible(page)
 
     page.get_by_role("link", name="Report a problem with question 1").click()
@@ -85,7 +85,7 @@ def test_an_exam_without_scripts(new_context, sign_in, quiz, learner):
     for place, step in enumerate(STEPS, start=1):
         page.get_by_label(f"Place of: {step}").select_option(label=str(place))
     submit(page)
-    expect(page.get_by_role("region", name="Receipt")).to_contain_text("2 of 2 points")
+    expect(page.get_by_role("region", name="Receipt")).to_contain_text("9 of 9 points")
 
 
 @pytest.mark.parametrize("was_offline", [False, True])
@@ -107,7 +107,7 @@ def test_f11_every_part_comes_back_as_it_was_left(context, sign_in, quiz, learne
     ] == before
     expect(exam.page.locator("order-list .prose")).to_have_text(STEPS)
     submit(exam.page)
-    exam.says("2 of 2 points")
+    exam.says("9 of 9 points")
 
 
 def test_an_exam_by_keyboard_alone(page, sign_in, quiz, learner):
@@ -141,7 +141,7 @@ def test_an_exam_by_keyboard_alone(page, sign_in, quiz, learner):
     tab_to(page.get_by_role("button", name="Review and submit")).press("Enter")
     exam.says("Ready to submit?")
     tab_to(page.get_by_role("button", name="Submit the attempt")).press("Enter")
-    exam.says("2 of 2 points")
+    exam.says("9 of 9 points")
 
 
 def test_f25_each_box_has_a_name_of_its_own(page, sign_in, quiz, learner):
@@ -163,4 +163,4 @@ def test_an_exam_in_a_narrow_frame(page, sign_in, quiz, learner):
     put_in_order(frame)
     expect(frame.get_by_role("timer")).to_be_in_viewport()
     submit(frame)
-    expect(frame.get_by_role("region", name="Receipt")).to_contain_text("2 of 2 points")
+    expect(frame.get_by_role("region", name="Receipt")).to_contain_text("9 of 9 points")
