@@ -124,8 +124,8 @@ class Engine:
         return True
 
     def _play(self, *, leap: bool) -> None:
-        if not leap and self.stop == FOREVER:
-            self.budget.require(STEPS_PER_TRY * self.workload.size)
+        if not leap:
+            self.budget.require(STEPS_PER_TRY * self.levers.expected_tries())
         while True:
             while self._running and self._running[0][0] == self.now:
                 self._end(heappop(self._running)[3])
@@ -167,7 +167,7 @@ class Engine:
 
     def _fire(self) -> None:
         _, _, one_off, action = heappop(self._timers)
-        self.budget.spend(1 if one_off else 10)
+        self.budget.spend(1 if one_off else 40)
         self._one_off_timers -= one_off
         if one_off:
             self._last_action = self.now

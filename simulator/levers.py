@@ -6,7 +6,7 @@ from simulator.consumers import Consumer
 from simulator.ledger import Life
 from simulator.log import Outcome
 from simulator.queues import EMPTY
-from simulator.scenario import Shedding
+from simulator.scenario import FOREVER, Shedding
 
 if TYPE_CHECKING:
     from simulator.engine import Engine
@@ -31,6 +31,16 @@ class Levers:
         """Every job runs once, for its job time."""
         sheds = self._can_drop or self._shedding.max_lag is not None
         return not (self._can_fail or sheds or self._downstream.write_time)
+
+    def expected_tries(self) -> int:
+        """Roughly, so that a run far past its budget is refused before it starts."""
+        engine, total = self._engine, 0
+        limit = engine.broker.max_deliveries if engine.stop == FOREVER else 1
+        for block in engine.workload.parts:
+            entry = self._entries[block.entries[0]]
+            tries = (limit or 1) if entry.poison else min(entry.failures + 1, limit or FOREVER)
+            total += block.size * tries
+        return total
 
     def fails(self, job: int) -> bool:
         """Whether the try that has just ended failed, which is then counted."""

@@ -218,7 +218,8 @@ class Broker:
 
     def can_leap(self) -> bool:
         """Consumers hold no job that they are not running, so a leap can start and end anywhere."""
-        return not self.engine.roster.keyed
+        roster = self.engine.roster
+        return not roster.keyed and not self.downstream_binds(roster.consumers)
 
     def leap(self, horizon: int) -> list[Stretch] | None:
         """Take and schedule the jobs that start before `horizon`; None if that is unsafe now."""

@@ -92,12 +92,10 @@ class Course:
         return oldest_ages(self._settled + self._log.unfinished, times)
 
     def series(self, times: Sequence[int]) -> dict[str, list[Any]]:
-        finished = [self._finishes.by(time) for time in times]
-        arrived = map(self._workload.arrived_by, times)
         return {
             "time": [time / SECOND for time in times],
-            "lag": [count - done for count, done in zip(arrived, finished, strict=True)],
+            "lag": self.lag.over(times),
             "oldest_age": [age / SECOND for age in self.oldest_ages(times)],
-            "running": [self.running.at(time) for time in times],
-            "finished": finished,
+            "running": self.running.over(times),
+            "finished": self._finishes.by(times),
         }

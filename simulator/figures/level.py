@@ -2,10 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, count, pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, count, pairwise, repeat
 from math import lcm
-from operator import sub
+from operator import add, sub
 from typing import NamedTuple
 
 from simulator.scenario import FOREVER
@@ -47,10 +47,18 @@ class Instants:
             pattern = sorted(first + lead * step for first, lead in zip(firsts, leads, strict=True))
             self.ticks.append(Series(pattern, whole * size, step))
 
-    def by(self, time: int) -> int:
-        crowds = sum(size for instant, size in self.crowds.items() if instant <= time)
-        ticks = sum([tick.rank(time + 1) for tick in self.ticks])
-        return bisect_right(self.listed, time) + crowds + ticks
+    def by(self, times: Sequence[int]) -> list[int]:
+        """How many there have been by each of the ascending `times`."""
+        counts = [bisect_right(self.listed, time) for time in times]
+        wholly = [0] * (len(times) + 1)
+        for instant, size in self.crowds.items():
+            wholly[bisect_left(times, instant)] += size
+        for tick in self.ticks:
+            over = bisect_left(times, _end(tick))
+            wholly[over] += tick.count
+            for index in range(bisect_left(times, tick[0]), over):
+                counts[index] += tick.rank(times[index] + 1)
+        return list(map(add, counts, accumulate(wholly)))
 
 
 class _Side(NamedTuple):
@@ -117,7 +125,10 @@ class Level:
         self._ups, self._downs = ups, downs
 
     def at(self, time: int) -> int:
-        return self._ups.by(time) - self._downs.by(time)
+        return self.over([time])[0]
+
+    def over(self, times: Sequence[int]) -> list[int]:
+        return list(map(sub, self._ups.by(times), self._downs.by(times)))
 
     def peak(self, ceiling: int = FOREVER) -> tuple[int, int]:
         """The highest value and when it is first reached. It is known not to pass `ceiling`."""

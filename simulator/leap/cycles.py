@@ -66,7 +66,7 @@ class Leap:
         for jobs in pieces:
             block, first = self._workload.block_of(jobs[0])
             arrivals, times = block.arrivals.pick(jobs, first), block.times.pick(jobs, first)
-            self._budget.spend(4 + (len(arrivals.pattern) + len(times.pattern)) // 32)
+            self._budget.spend(10 + (len(arrivals.pattern) + len(times.pattern)) // 32)
             if not self._serve_piece(jobs, arrivals, times):
                 break
         return self._stretches
@@ -115,7 +115,7 @@ class Leap:
                 stop = min(count, done + stride)
             self._budget.require(stop - done if self._pauses.ends[-1:] != [FOREVER] else 0)
             more = server.walk(arrivals.values(done, stop), times.values(done, stop), self._pauses)
-            self._budget.spend(len(more[0]) + 4)
+            self._budget.spend(len(more[0]) + 10)
             if done == first:
                 walked = more
             else:

@@ -1,7 +1,6 @@
 """Whole runs of a queue whose groups each let one batch out at a time."""
 
 from heapq import heappop, heappush
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from simulator.consumers import Consumer
@@ -61,7 +60,7 @@ def in_lockstep(
         active += [(first - done, done + size) for _, first, size in joining]
         until = min([end for _, end in active])
         turn, count = len(active) * batch, len(active) * (until - done)
-        engine.budget.spend(4 + turn // 2)
+        engine.budget.spend(10 + turn // 2)
         starts = [now + offset for offset in offsets[:turn]]
         stretches.append(
             Stretch(
@@ -101,10 +100,7 @@ def one_by_one(engine: "Engine", seats: list[Consumer], order: GroupOrder) -> li
     """Any workload, one message to a receive."""
     workload, pauses, count = engine.workload, engine.pauses, engine.workload.size
     engine.budget.spend(count)
-    arrivals, times, keys = (
-        list(chain.from_iterable(block[column].values() for block in workload.blocks))
-        for column in (0, 1, 3)
-    )
+    arrivals, times, keys = (workload.values(x, 0, count) for x in ("arrivals", "times", "keys"))
     following, blocked = _links(keys)
     tickets = _tickets(keys, order)
     uneven = any(seat.factor for seat in seats)

@@ -24,10 +24,10 @@ class Windows(Server):
 
     @property
     def round(self) -> int:
-        return len(self._consumers) * self._size
+        return len(self._consumers) * len(self._threads[0])
 
     def walk(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
-        filling = self.round
+        filling = len(self._consumers) * self._size
         starts, ends, seats = self._deal(arrivals[:filling], times[:filling], pauses)
         if len(times) > filling:
             simple = len(self._threads[0]) == 1 and not self._uneven and not self._turn

@@ -23,12 +23,12 @@ def frames(engine: Engine, course: Course, rows: Rows) -> dict[str, list[Any]]:
     times = _frame_times(engine, course)
     series = course.series(times)
     by_row = _tries_by_row(log.tries, rows)
-    started = [Instants(starts for starts, _ in tries) for tries in by_row]
-    ended = [Instants(ends for _, ends in tries) for tries in by_row]
-    finished = [[ends.by(time) for ends in ended] for time in times]
+    started = [Instants(starts for starts, _ in tries).by(times) for tries in by_row]
+    ended = [Instants(ends for _, ends in tries).by(times) for tries in by_row]
+    finished = [[ends[frame] for ends in ended] for frame in range(len(times))]
     running = [
-        [starts.by(time) - done for starts, done in zip(started, frame, strict=True)]
-        for time, frame in zip(times, finished, strict=True)
+        [starts[frame] - ends[frame] for starts, ends in zip(started, ended, strict=True)]
+        for frame in range(len(times))
     ]
     lives = log.finished + log.dropped + log.unfinished
     return {

@@ -58,10 +58,19 @@ class Workload:
         return self.first_arrival == self.last_arrival
 
     def _column(self, name: str) -> Column:
-        columns: list[Series] = [getattr(block, name) for block in self.blocks]
         if self.size > _LISTED_UP_TO:
-            return _LazyColumn(self.firsts, columns)
-        return list(chain.from_iterable(column.values() for column in columns))
+            return _LazyColumn(self.firsts, [getattr(block, name) for block in self.blocks])
+        return self.values(name, 0, self.size)
+
+    def values(self, name: str, low: int, high: int) -> list[int]:
+        """One column of the blocks, for the jobs from `low` up to `high`."""
+        values: list[int] = []
+        while low < high:
+            block, first = self.block_of(low)
+            stop = min(high, first + block.size)
+            values += getattr(block, name).values(low - first, stop - first)
+            low = stop
+        return values
 
     @cached_property
     def arrival(self) -> Column:

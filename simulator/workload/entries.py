@@ -26,6 +26,7 @@ def entry_blocks(
     jobs = arrivals.count
     times = _job_times(entry, jobs, seed, index, budget)
     keyed = EntryKeys(scenario, entry, names, budget)
+    mixed = scenario.final_partitions > 1 or len(scenario.workload) > 1
     start = 0
     for layout in keyed.layouts(entry.jobs or jobs, seed, f"keys {index}"):
         end = start + layout.count
@@ -42,7 +43,7 @@ def entry_blocks(
             block = block.part(0, block.arrivals.rank(stop))
         if block.size:
             for part in _repartitioned(scenario, block, keyed, keys, start):
-                yield from _by_burst(part, budget) if entry.rate else [part]
+                yield from _by_burst(part, budget) if entry.rate and mixed else [part]
         start = end
 
 
@@ -60,7 +61,11 @@ def _arrivals(entry: Entry, stop: int, seed: int, index: int, budget: Budget) ->
         budget.spend(jobs)
         draw = draws.stream(seed, f"arrivals {index}")
         return Series.of(draws.poisson_arrivals(entry.start, entry.rate, jobs, draw))
-    time, turn = (SECOND / entry.rate).as_integer_ratio()
+    gap = SECOND / entry.rate
+    if gap.denominator > 500 and (entry.jobs is None or entry.jobs > 100_000):
+        # Off by under 0.01 ns a job, and the arrivals repeat soon enough to leap over them.
+        gap = gap.limit_denominator(100)
+    time, turn = gap.as_integer_ratio()
     budget.spend(min(turn, jobs))
     return Series([entry.start + job * time // turn for job in range(min(turn, jobs))], jobs, time)
 
