@@ -4,6 +4,9 @@ import { keepDraft } from "./draft.js";
 import { offerImages } from "./images.js";
 import { livePreview } from "./preview.js";
 
+// Ace would start a worker from a blob, which the content security policy forbids.
+ace.config.setDefaultValue("session", "useWorker", false);
+
 // django-ace builds the editor on this event, in a listener that was added before this one.
 addEventListener("load", () => {
   const form = document.getElementById("source-form");

@@ -45,9 +45,10 @@ export function livePreview(editor, faults, csrfToken) {
     if (html === undefined) return;
     const focused = pane.contains(document.activeElement) ? document.activeElement : null;
     pane.innerHTML = html;
-    const again = focused?.id && document.getElementById(focused.id);
-    if (again?.name.startsWith("pin-")) again.value = focused.value;
-    if (focused) (document.getElementById("tried") || again || null)?.focus();
+    if (!focused) return;
+    const again = document.getElementById(focused.id);
+    if (again?.matches("[name^=pin-]")) again.value = focused.value;
+    (document.getElementById("tried") ?? again ?? form.querySelector("[name=view]:checked")).focus();
   }
 
   function drawVariant(changes) {
