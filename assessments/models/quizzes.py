@@ -136,6 +136,11 @@ class Quiz(Dates):
         return timedelta(seconds=self.time_limit) if self.time_limit else None
 
     @property
+    def asked(self) -> int:
+        """How many questions an attempt has."""
+        return sum({item.slot: item.pick for item in self.items.all()}.values())
+
+    @property
     def is_exam(self) -> bool:
         """As against practice, which is untimed and can be taken at will."""
         return bool(self.max_attempts or self.time_limit)

@@ -88,7 +88,7 @@ def overview(course: Course) -> QuerySet[Quiz]:
     """Each quiz with its `items`, and how many learners are `sitting` or have `finished`."""
     counted = Q(attempts__is_preview=False)
     done = Q(attempts__state__in=[Attempt.State.SUBMITTED, Attempt.State.GRADED])
-    items = QuizItem.objects.select_related("template").defer("variant_ids")
+    items = QuizItem.objects.only("quiz", "slot", "pick")
     return (
         course.quizzes.annotate(
             sitting=Count("attempts", filter=counted & Q(attempts__state=Attempt.State.OPEN)),

@@ -28,7 +28,7 @@ from assessments.services import accommodations
 
 class TermsForm(forms.Form):
     time_multiplier = forms.DecimalField(
-        required=False, help_text="1.5 makes a limit of 60 minutes 90."
+        required=False, help_text="With 1.5, 60 minutes become 90."
     )
     extra_attempts = forms.IntegerField(required=False)
 

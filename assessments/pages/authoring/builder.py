@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRefresh
@@ -52,7 +53,12 @@ def builder(request: SignedInRequest, quiz_id: int) -> HttpResponse:
         return redirect("quiz-edit", quiz_id)
     if "save" in request.POST:
         messages.success(request, "The points are saved.")
-    return redirect("quiz-add" if "add" in request.POST else "quiz-edit", quiz_id)
+    if "add" in request.POST:
+        return redirect("quiz-add", quiz_id)
+    places = [request.POST[name] for name in _MOVES if number_in(request.POST, name) is not None]
+    return redirect(
+        reverse("quiz-edit", args=[quiz_id], fragment=f"item-{places[0]}" if places else None)
+    )
 
 
 @require_GET
