@@ -22,9 +22,9 @@ def sign_in(client, password=PASSWORD, email=EMAIL, query="", **meta):
 
 
 def guess(times, now=None, email=EMAIL, address="127.0.0.1"):
+    origin, now = passwords.Origin(address), now or timezone.now()
     for _ in range(times):
         with pytest.raises(Invalid):
-            origin, now = passwords.Origin(address), now or timezone.now()
             passwords.sign_in(email=email, password="wrong", origin=origin, now=now)
 
 
