@@ -53,8 +53,8 @@ class QuizSerializer(Strict, serializers.ModelSerializer[Quiz]):
 
     class Meta:
         model = Quiz
-        exclude = ["attempts_started"]
-        read_only_fields = ["course", "state", "cause", "is_live", "created_at"]
+        exclude = ["file", "attempts_started"]
+        read_only_fields = ["course", "name", "state", "cause", "is_live", "created_at"]
 
 
 class QuestionReadinessSerializer(serializers.Serializer[Any]):

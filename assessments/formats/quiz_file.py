@@ -91,7 +91,7 @@ def _slot(item: object, path: str) -> Slot:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, list | dict | bool):
+    if isinstance(value, list | dict | bool) or "\0" in str(value):
         raise ValueError("Give text here, in quotes if need be.")
     return "" if value is None else str(value)
 

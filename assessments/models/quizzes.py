@@ -69,9 +69,10 @@ class Quiz(Dates):
     name = models.CharField(
         max_length=200,
         blank=True,
-        validators=[RegexValidator(r"^[^/\\]*$", "A name has no slash in it.")],
+        validators=[RegexValidator(r"^[^/\\\x00-\x1f]*\Z", "Give the file a plainer name.")],
         help_text="The quiz file that this quiz is kept in step with.",
     )
+    file = models.TextField(blank=True, help_text="That file's text, as it was last sent.")
     description = models.TextField(blank=True, max_length=10_000)
 
     time_limit = models.PositiveIntegerField(

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections import Counter
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, prefetch_related_objects
 from django.db.models.functions import Lower
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -16,7 +16,7 @@ from assessments.models.bank import Image, Template, TemplateVersion, Variant
 from assessments.models.courses import Course, Role
 from assessments.models.quizzes import LASTING_RULES
 from assessments.queries import access
-from assessments.queries.quizzes import quizzes_by_name, slots_of
+from assessments.queries.quizzes import as_slots, quizzes_by_name
 from assessments.queries.starter import Offer
 
 
@@ -80,13 +80,16 @@ def image_for(user: User, sha256: str) -> Image:
 
 def archive(course: Course) -> bytes:
     """A zip of the files that would push as unchanged. It holds no access code."""
+    quizzes = quizzes_by_name(course)
+    prefetch_related_objects(list(quizzes.values()), "items__template")
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as files:
         for slug, source in course.templates.values_list("slug", "latest__source").iterator():
             files.writestr(f"questions/{_file_name(slug)}", source)
-        for name, quiz in quizzes_by_name(course).items():
-            stated = (*LASTING_RULES, "opens_at", "due_at", "closes_at")
-            file = QuizFile({rule: getattr(quiz, rule) for rule in stated}, slots_of(quiz))
+        for name, quiz in quizzes.items():
+            dates = [date for date in ("opens_at", "due_at", "closes_at") if getattr(quiz, date)]
+            rules = {rule: getattr(quiz, rule) for rule in (*LASTING_RULES, *dates)}
+            file = QuizFile(rules, as_slots(quiz.items.all()))
             files.writestr(f"quizzes/{name}.quiz.yaml", write_quiz(file, course.zone))
     return output.getvalue()
 

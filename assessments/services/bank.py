@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from django.db import transaction
-from django.db.models import OuterRef, RestrictedError, Subquery
+from django.db.models import OuterRef, ProtectedError, RestrictedError, Subquery
 
 from assessments import questions
 from assessments.formats.folder import digest_of
@@ -135,7 +135,7 @@ def delete_question(*, template: Template) -> None:
         raise Conflict("in-use", f"Take {template.slug} out of “{item.quiz}” first.")
     try:
         template.delete()
-    except RestrictedError:
+    except (ProtectedError, RestrictedError):
         raise Conflict("in-use", f"{template.slug} is in an attempt, so it is kept.") from None
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 
@@ -15,6 +16,7 @@ from assessments.questions.yamlfile import line_of
 from assessments.rules.errors import Invalid
 from assessments.services import bank, quizzes
 from assessments.services.bank import Outcome, Replace, Status
+from assessments.services.validation import save_valid
 
 MAX_QUIZZES = 500
 
@@ -43,7 +45,7 @@ def apply_files(
                 outcomes.append(Outcome(path, name, Status.KEPT, note, quiz.pk))
                 continue
             try:
-                quiz, status, note = _apply_quiz(course, quiz, name, text, now)
+                quiz, status, note = _apply_quiz(course, quiz, name, text, now, replace)
             except InvalidQuestion as error:
                 raise Invalid("files", f"{path}: {error}") from None
             except Invalid as error:
@@ -65,18 +67,33 @@ def _quiz_paths(files: Mapping[str, str]) -> dict[str, str]:
 
 
 def _apply_quiz(
-    course: Course, quiz: Quiz | None, name: str, text: str, now: datetime
+    course: Course, quiz: Quiz | None, name: str, text: str, now: datetime, replace: Replace
 ) -> tuple[Quiz, Status, str]:
-    file = read_quiz(text, course.zone)
+    stated = _stated(text, course)
     if quiz is None:
-        quiz = quizzes.create_quiz(
-            course=course, now=now, items=file.items, name=name, **file.rules
-        )
+        quiz = quizzes.create_quiz(course=course, now=now, name=name, file=text, **stated)
         return quiz, Status.CREATED, ""
-    changes = {rule: value for rule, value in file.rules.items() if getattr(quiz, rule) != value}
-    if not changes and quizzes.resolved(quiz, file.items) == slots_of(quiz):
-        return quiz, Status.UNCHANGED, ""
-    updated = quizzes.update_quiz(quiz=quiz, now=now, items=file.items, name=name, **changes)
-    went_offline = quiz.is_live and not updated.is_live
-    note = "It has new questions: no attempt can start until it is published again."
-    return updated, Status.UPDATED, note if went_offline else ""
+    differing = {field: value for field, value in stated.items() if not _holds(quiz, field, value)}
+    # A close that was put back during the exam must not return with the next push of an old file.
+    before = _stated(quiz.file, course) if quiz.file and replace is not Replace.ALWAYS else {}
+    left = [field for field in differing if field in before and before[field] == stated[field]]
+    changes = {field: value for field, value in differing.items() if field not in left}
+    notes = [f"Left as changed on the server: {', '.join(left)}."] if left else []
+    if not changes:
+        save_valid(quizzes.lock(quiz), name=name, file=text)
+        return quiz, Status.UNCHANGED, " ".join(notes)
+    updated = quizzes.update_quiz(quiz=quiz, now=now, name=name, file=text, **changes)
+    if quiz.is_live and not updated.is_live:
+        notes.append("It has new questions: no attempt can start until it is published again.")
+    return updated, Status.UPDATED, " ".join(notes)
+
+
+def _stated(text: str, course: Course) -> dict[str, Any]:
+    file = read_quiz(text, course.zone)
+    return {**file.rules, "items": file.items}
+
+
+def _holds(quiz: Quiz, field: str, value: Any) -> bool:
+    if field == "items":
+        return quizzes.resolved(quiz, value) == slots_of(quiz)
+    return bool(getattr(quiz, field) == value)

@@ -100,6 +100,7 @@ def replace_link(*, membership: Membership, now: datetime) -> str:
         raise Conflict("no-link", "Only learners from a roster have a personal link.")
     user = membership.user
     user.sign_in_links.all().delete()
+    user.tokens.all().delete()
     user.set_unusable_password()  # Each is different, and a session is tied to the one it saw.
     user.signed_out_at = now
     user.save(update_fields=["password", "signed_out_at"])

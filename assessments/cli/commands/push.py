@@ -36,8 +36,8 @@ def command(
         with connect(url, token) as server:
             changes = push(server, course, files, dry_run=dry_run, force=force)
             for change in changes:
-                if change.status != "unchanged":
-                    click.echo(f"{change.status:8} {change.path}  {change.note}".rstrip())
+                if change.status != "unchanged" or change.note:
+                    click.echo(f"{change.status:9} {change.path}  {change.note}".rstrip())
             counts = Counter(change.status for change in changes)
             summary = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
             click.echo(f"Dry run: {summary}. Nothing was stored." if dry_run else f"{summary}.")

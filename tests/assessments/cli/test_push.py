@@ -73,7 +73,7 @@ def test_only_what_differs_is_sent_and_changed(push, folder, course, sent):
     (folder / "capital.yml").write_bytes(CAPITAL.replace("\n", "\r\n").encode("utf-8-sig"))
     assert push().stdout == "3 unchanged.\n"
     (folder / "sum.yaml").write_text(SUM.replace("A sum", "Adding"))
-    assert push().stdout == "updated  week-1/sum.yaml\n2 unchanged, 1 updated.\n"
+    assert push().stdout == "updated   week-1/sum.yaml\n2 unchanged, 1 updated.\n"
     assert "Portugal" not in sent[-1]
     assert versions(course) == {"sum": 2, "capital": 1}
 
@@ -126,6 +126,17 @@ def test_a_rule_that_the_file_leaves_out_stays_as_it_was_set(push, folder, cours
     (folder / "quiz.yaml").write_text(QUIZ + "time_limit: 600\n")
     push()
     assert course.quizzes.values_list("access_code", "time_limit").get() == ("secret", 600)
+
+
+def test_an_old_line_does_not_undo_a_rule_changed_in_the_browser(push, folder, course):
+    (folder / "quiz.yaml").write_text(QUIZ + "time_limit: 600\n")
+    push()
+    course.quizzes.update(time_limit=900)
+    (folder / "quiz.yaml").write_text(QUIZ.replace("Week 1", "Renamed") + "time_limit: 600\n")
+    assert "Left as changed on the server: time_limit." in push().stdout
+    assert course.quizzes.values_list("title", "time_limit").get() == ("Renamed", 900)
+    push("--force")
+    assert course.quizzes.get().time_limit == 600
 
 
 def test_publishing_waits_and_reports_an_unfit_question(push, folder, course):

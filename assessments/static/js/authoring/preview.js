@@ -1,7 +1,7 @@
 // Keeps the preview in step with the text. One request is under way at a time, and whatever was
 // typed meanwhile goes in the next, so a fast typist never queues work on the server.
 
-const PAUSE_MS = { question: 60, replay: 400, check: 700 };
+const PAUSE_MS = { question: 50, help: 50, replay: 400, check: 700 };
 
 export function livePreview(editor, faults, csrfToken) {
   const form = document.getElementById("preview-form");

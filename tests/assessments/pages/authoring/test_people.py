@@ -78,7 +78,9 @@ def test_replacing_a_link_shuts_out_whoever_had_the_old_one(send, teacher, cours
     send()
     old, browser = links_of(teacher, course)["Learner A"], Client()
     user = browser.get(old, follow=True).context["user"]
+    script = stories.api_for(user)
     teacher.post(reverse("member-link", args=[course.pk, user.pk]))
+    assert script.get(reverse("api-courses")).status_code == 401
     assert browser.get(reverse("home")).status_code == 302
     assert browser.get(old).status_code == 403
     assert browser.get(links_of(teacher, course)["Learner A"]).status_code == 302

@@ -11,7 +11,7 @@ from assessments.queries.people import roster_of
 from assessments.services import invitations, quizzes, roster
 from tests import stories
 
-COURSE_PAGES = """quizzes bank bank-copy people roster-links course-accommodations
+COURSE_PAGES = """quizzes bank bank-copy bank-archive people roster-links course-accommodations
 course-settings api-people api-roster api-files api-course-invitations"""
 QUIZ_PAGES = "quiz-edit quiz-add quiz-rules accommodations api-readiness"
 
