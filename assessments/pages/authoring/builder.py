@@ -105,4 +105,5 @@ def _arranged(stored: list[slots.Slot], data: QueryDict) -> list[slots.Slot]:
     for name, move in _MOVES.items():
         if (place := number_in(data, name)) is not None:
             items = move(items, place)
-    return slots.without(items, data.get("remove", ""))
+    removed = data.get("remove")
+    return slots.without(items, removed) if removed else items
