@@ -770,9 +770,15 @@ class Migration(migrations.Migration):
                         max_length=200,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "^[^/\\\\]*$", "A name has no slash in it."
+                                "^[^/\\\\\\x00-\\x1f]*\\Z", "Give the file a plainer name."
                             )
                         ],
+                    ),
+                ),
+                (
+                    "file",
+                    models.TextField(
+                        blank=True, help_text="That file's text, as it was last sent."
                     ),
                 ),
                 ("description", models.TextField(blank=True, max_length=10000)),
