@@ -71,6 +71,7 @@ def variant_of(question: Question, draw: Draw, seed: int) -> Variant:
         draw.problems = [one for one in draw.problems if one.code not in question.waive]
         if any(problem.code in _BLOCKING for problem in draw.problems):
             raise UnfitVariant(*draw.problems)
+        draw.simulations.watching = False
         replayed = _replayed(draw)
         explanation = _explanation(question, draw, parts, replayed)
     sheet_parts = (built.sheet for built in parts)

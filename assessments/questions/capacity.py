@@ -6,7 +6,6 @@ from assessments.questions.wording import duration, plural, thousands
 from simulator import SECOND
 
 
-
 def cap(run: Figures) -> str:
     result = run.result
     threads = result.scenario.consumers.concurrency

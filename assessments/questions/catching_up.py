@@ -29,8 +29,8 @@ def backlog(run: Figures) -> Exact:
 
 
 def steps(run: Figures) -> Iterator[str]:
-    time, each, waiting = run.read("catch_up_time"), job_time(run), backlog(run)
-    arriving, capacity = run.read("arrival_rate"), run.read("service_rate")
+    time, each, waiting = run.figure("catch_up_time"), job_time(run), backlog(run)
+    arriving, capacity = run.figure("arrival_rate"), run.figure("service_rate")
     if not (each and waiting and capacity):
         yield cap(run)
         yield _as_it_ran(run, time)

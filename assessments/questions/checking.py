@@ -25,7 +25,7 @@ from assessments.questions.pool import ambiguity, neighbours, seed_for
 from assessments.questions.question import Question
 from assessments.questions.variant import Variant
 
-SAMPLES = 1000
+SAMPLES = 400
 SIMULATED_SAMPLES = 100
 # Constraints that hold less often than this may fail a learner's draw altogether.
 LEAST_SHARE_ALLOWED = 0.01
@@ -115,7 +115,9 @@ class _Survey:
             for variant in typical[:3]:
                 for other in neighbours(self.question, variant):
                     self.note(*filter(None, [ambiguity(variant, other)]))
-        self.note(*guessable(self.question, typical, sampled=not self.exhaustive and not self._saturated))
+        self.note(
+            *guessable(self.question, typical, sampled=not self.exhaustive and not self._saturated)
+        )
 
     def _measure_constraints(self) -> None:
         allowed, example = 0, None

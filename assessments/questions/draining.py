@@ -13,11 +13,11 @@ Reckoning = tuple[Number, str, str]
 
 
 def steps(run: Figures) -> Iterator[str]:
-    finish, each = run.read("drain_time"), job_time(run)
+    finish, each = run.figure("drain_time"), job_time(run)
     if finish == NEVER:
         yield f"The work never finishes. {run.result.never_finishes or ''}".strip()
         return
-    jobs, work = plural(run.result.jobs, "job"), run.read("total_work")
+    jobs, work = plural(run.result.jobs, "job"), run.figure("total_work")
     if each and each * run.result.jobs == work:
         yield f"The work is {jobs} × {seconds(each)} = {seconds(work)}."
     else:
@@ -30,9 +30,9 @@ def steps(run: Figures) -> Iterator[str]:
 
 
 def _busiest_unit(run: Figures) -> str:
-    unit, kind = run.read("busiest_unit"), run.result.unit_kind
+    unit, kind = run.figure("busiest_unit"), run.result.unit_kind
     share = f"{plural(unit['jobs'], 'job')}, {seconds(unit['work'])} of work"
-    average = divide(run.read("total_work"), run.result.unit_count)
+    average = divide(run.figure("total_work"), run.result.unit_count)
     if unit["work"] == average:
         return f"Each {kind} holds {share}."
     return (
@@ -64,14 +64,14 @@ def _arithmetic(run: Figures, finish: Number) -> str:
 def _reckonings(run: Figures) -> Iterator[Reckoning]:
     result, each = run.result, job_time(run)
     threads = result.scenario.consumers.concurrency
-    consumer = run.read("busiest_consumer")
+    consumer = run.figure("busiest_consumer")
     held = ""
     if result.unit_kind == "partition" and (partitions := tuple(consumer["partitions"] or ())):
         names = listing(partitions) if len(partitions) <= 8 else f"({len(partitions)} of them)"
         held = f" reads partition{'s' * (len(partitions) > 1)} {names} and"
     busiest = f"The busiest consumer, number {consumer['number']},{held} sets the finish"
     if result.unit_kind == "group" or (result.limited_by == "ordering_units" and threads == 1):
-        unit = run.read("busiest_unit")
+        unit = run.figure("busiest_unit")
         reason = f"The busiest {result.unit_kind}'s jobs run one after another, and set the finish"
         if not held or " and " not in held.removesuffix(" and"):
             yield unit["work"], reason, _product(unit["jobs"], unit["work"])
@@ -84,7 +84,7 @@ def _reckonings(run: Figures) -> Iterator[Reckoning]:
     if each:
         yield _in_rounds("The jobs run in rounds", result.jobs, result.parallelism, each)
     if result.parallelism:
-        work = run.read("total_work")
+        work = run.figure("total_work")
         arithmetic = f"{seconds(work)} ÷ {thousands(result.parallelism)}"
         yield divide(work, result.parallelism), "The work is shared evenly", arithmetic
 
@@ -108,7 +108,7 @@ def _in_rounds(reason: str, jobs: int, at_once: int, each: Number) -> Reckoning:
 def _as_it_ran(run: Figures, finish: Number) -> str:
     """An account that holds for any run, however irregular."""
     if run.result.bottleneck == "ordering_units" and run.result.unit_kind == "group":
-        work = run.read("busiest_unit")["work"]
+        work = run.figure("busiest_unit")["work"]
         if 0 < finish - work < work:
             return (
                 f"The busiest group cannot take less than its {seconds(work)}, and waiting for a "

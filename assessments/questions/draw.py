@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from assessments.questions.changes import Change
 from assessments.questions.errors import Problem
 from assessments.questions.expression import Scope
 from assessments.questions.sheet import digest
-from assessments.questions.simulation import Change, Run, Simulations
+from assessments.questions.simulation import Run, Simulations
 
 
 @dataclass(slots=True)
@@ -18,6 +19,8 @@ class Draw:
     base: Run | None = None
     runs: Mapping[str, Run] = field(default_factory=dict)
     seed: int = 0
+    # Set when a check builds the variant again, and needs no mistakes or feedback.
+    keys_only: bool = False
     # The run of the first right option, which is replayed if nothing reads the question's own.
     winner: Run | None = None
     # The keys of the parts built so far, which expressions read as `answers`.

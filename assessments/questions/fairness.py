@@ -15,6 +15,7 @@ from assessments.questions.question import Question
 from assessments.questions.rounding import misreadings
 from assessments.questions.simulation import Simulations
 from assessments.questions.variant import Variant
+from simulator import InvalidScenario
 
 # Each replays the variant with the broker's free choices made another way.
 TIE_SEEDS = (1, 2, 3)
@@ -24,7 +25,7 @@ def fit_variant(question: Question, draw: Draw, seed: int) -> Variant:
     """A variant that passes every check that one variant can. Raises `UnfitVariant`."""
     variant = variant_of(question, draw, seed)
     problems = [*draw.problems, *_broken_markup(variant)]
-    if "unspecified-behaviour" not in question.waive and draw.simulations.seed_matters:
+    if "unspecified-behaviour" not in question.waive and draw.simulations.unsettled:
         problems += _unspecified(question, draw, variant)
     if "rounded-value" not in question.waive:
         problems += _rounded(question, draw, variant)
@@ -52,6 +53,7 @@ def _keys_again(
     """The keys of the same variant under other pins, or another seed for the simulator."""
     simulations = Simulations(question.memory, tie_seed)
     again = draw_values(question, seeded(0, 0), {**draw.drawn, **pins}, simulations=simulations)
+    again.keys_only = True
     again.answers.update(draw.answers)
     parts = [part for part in question.parts if not part.key_is_an_example]
     keys = {built.key.id: built.key for built in build_parts(parts, again, draw.seed)}
@@ -63,6 +65,8 @@ def _keys_again(
 def _unspecified(question: Question, draw: Draw, variant: Variant) -> list[Problem]:
     for tie_seed in TIE_SEEDS:
         try:
+            if not draw.simulations.changed_by(tie_seed):
+                continue
             others = _keys_again(question, draw, {}, tie_seed)
             faults = [
                 f"Part {key.id}: the key is {key.shown}, but can as well be {other.shown}."
@@ -71,6 +75,8 @@ def _unspecified(question: Question, draw: Draw, variant: Variant) -> list[Probl
             ]
         except UnfitVariant as error:
             faults = [error.problems[0].message]
+        except InvalidScenario as error:
+            return [Problem("too-costly", f"scenario: with seed {tie_seed}, {error.cause}")]
         if faults:
             cause = f"This hangs on what the broker leaves unspecified (scenario seed {tie_seed})."
             return [Problem("unspecified-behaviour", f"{fault} {cause}") for fault in faults]

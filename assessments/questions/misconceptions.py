@@ -32,7 +32,7 @@ def of_formula(formula: Expression | None, draw: Draw) -> Iterator[Misconception
 
 
 def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
-    work, result = run.read("total_work"), run.result
+    work, result = run.figure("total_work"), run.result
     if not (work and result.parallelism):
         return
     if result.parallelism < result.slots:
@@ -48,7 +48,7 @@ def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
 
 def _of_a_stream(run: Figures, figure: str) -> Iterator[Misconception]:
     waiting = backlog(run)
-    service, arrivals = run.read("service_rate"), run.read("arrival_rate")
+    service, arrivals = run.figure("service_rate"), run.figure("arrival_rate")
     if not (waiting and service):
         return
     uncapped = divide(service * run.result.slots, run.result.parallelism)

@@ -72,10 +72,10 @@ def outcome(sim: Figures, judged_by: Iterable[Expression]) -> str:
     names = [path[1] for path in paths if path[0] == "sim" and len(path) == 2]
     if not any(_TIMES.search(name) for name in names) and not sim.result.unfinished:
         names.insert(0, "drain_time")
-    if "order_guaranteed" in names and not sim.read("order_guaranteed"):
-        names += ["out_of_order"] * bool(sim.read("out_of_order"))
-    phrases = [phrase(name, sim.read(name)) for name in dict.fromkeys(names)]
-    return listing(tuple(filter(None, phrases))) or phrase("peak_lag", sim.read("peak_lag"))
+    if "order_guaranteed" in names and not sim.figure("order_guaranteed"):
+        names += ["out_of_order"] * bool(sim.figure("out_of_order"))
+    phrases = [phrase(name, sim.figure(name)) for name in dict.fromkeys(names)]
+    return listing(tuple(filter(None, phrases))) or phrase("peak_lag", sim.figure("peak_lag"))
 
 
 def phrase(figure: str, value: Any) -> str:

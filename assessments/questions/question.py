@@ -6,13 +6,14 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal
 
+from assessments.questions.changes import Change, fields_of_a_scenario
 from assessments.questions.errors import InvalidQuestion, suggestion
 from assessments.questions.expression import RESERVED, Expression
 from assessments.questions.functions import CONSTANTS
 from assessments.questions.images import Image
 from assessments.questions.params import Param
 from assessments.questions.parts import AnyPart
-from assessments.questions.simulation import Change, Memory, fields_of_a_scenario
+from assessments.questions.simulation import Memory
 from assessments.questions.spec import Id, Spec
 from assessments.questions.template import BLOCKS, Template
 from assessments.questions.value import Value

@@ -19,7 +19,7 @@ from assessments.questions.wording import text_of
 BLOCKS = frozenset({"workload_table", "working", "timeline"})
 
 _SLOT = re.compile(r"""\{\{(?!\{)((?:"[^"\n]*"|'[^'\n]*'|[^{}])++)\}\}""")
-_PLAIN_VALUE = re.compile(r"-?[^\W_](?:[^\W_]|[ ,.%/'-])*(?<! )")
+_PLAIN_VALUE = re.compile(r"(?:[^\W_]++|(?<=[^\W_])_(?=[^\W_])|[ ,.:;?!%/'()=+×÷−–→-])*+")
 # Digits pass whole through Markdown and LaTeX, and these are too many to number a list.
 _STAND_IN = "7391826450"
 _STAND_INS = re.compile(rf"{_STAND_IN}([0-9]{{5}})")

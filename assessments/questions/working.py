@@ -37,7 +37,7 @@ def _steps(run: Figures, figure: str) -> Iterator[str]:
     else:
         if figure in _OF_CAPACITY:
             yield cap(run)
-        if found := narration.phrase(figure, run.read(figure)):
+        if found := narration.phrase(figure, run.figure(figure)):
             yield f"In the run, {found}."
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import simulator
 from assessments.questions import narration
 from assessments.questions.arithmetic import ExpressionError, Meter
+from assessments.questions.changes import changed, fields_of_a_scenario
 from assessments.questions.draw import Draw
 from assessments.questions.errors import UnfitVariant, Unreadable, unfit
 from assessments.questions.expression import Expression
@@ -19,12 +20,7 @@ from assessments.questions.parts.options import Goal
 from assessments.questions.parts.text import as_text
 from assessments.questions.prose import Prose, sentence
 from assessments.questions.sheet import Control, Frozen, digest
-from assessments.questions.simulation import (
-    Figures,
-    ScenarioData,
-    changed,
-    fields_of_a_scenario,
-)
+from assessments.questions.simulation import Figures, ScenarioData
 from assessments.questions.template import Template
 from assessments.questions.typed import json_number, typed_text
 from assessments.questions.units import split_quantity
@@ -239,7 +235,7 @@ class Design(Part, kw_only=True, tag="design"):
                 continue
             try:
                 scenario = changed(base, design, scope.meter)
-                scope["sim"] = Figures.of(draw.simulations.example(scenario))
+                scope["sim"] = Figures.of(draw.simulations.result(scenario))
             except (simulator.InvalidScenario, ExpressionError) as error:
                 refusal = f" One could not run: {error}"
                 continue

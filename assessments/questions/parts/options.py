@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from assessments.questions import narration
 from assessments.questions.arithmetic import number
+from assessments.questions.changes import Change
 from assessments.questions.draw import Draw
 from assessments.questions.errors import Problem, Unreadable, suggestion
 from assessments.questions.expression import Expression, Scope
@@ -18,7 +19,6 @@ from assessments.questions.parts.base import Part, PartKey, as_credit
 from assessments.questions.parts.text import as_text
 from assessments.questions.prose import NOTHING, Prose, joined, sentence
 from assessments.questions.sheet import Option
-from assessments.questions.simulation import Change
 from assessments.questions.spec import MAX_LIST, MAX_TEXT, Id, Spec
 from assessments.questions.template import Template
 from assessments.questions.value import Value
@@ -232,10 +232,10 @@ class WithOptions(Part, kw_only=True):
         trials = []
         for name, option in zip(self._names(), self.options, strict=True):
             scope = draw.after(option)
-            cost = aim.read(scope, _cost) * (1 if minimize else -1) if aim else 0
             missed = [goal for goal in goals if not goal.test(scope)]
+            cost = aim.read(scope, _cost) * (1 if minimize else -1) if aim and not missed else 0
             credit = option.credit(scope) if option.credit else 0
-            ran = draw.base and (judged or option.changes)
+            ran = draw.base and (judged or option.changes) and not draw.keys_only
             happened = narration.outcome(scope["sim"], judged) if ran else ""
             label = option.text.label(draw.scope)
             trials.append(Trial(option, name, label, scope, credit, missed, cost, happened))
@@ -251,7 +251,7 @@ class WithOptions(Part, kw_only=True):
                 author_id=trial.spec.id or "",
                 credit=stored(trial.credit),
                 mistake=trial.spec.mistake if trial.credit < 1 else None,
-                feedback=_feedback(trial),
+                feedback=NOTHING if draw.keys_only else _feedback(trial, draw),
             )
             for trial in trials
         )
@@ -274,8 +274,9 @@ def _cost(value: Any) -> Number:
     return NEVER if value == NEVER else settled(number(value))
 
 
-def _feedback(trial: Trial) -> Prose:
-    own = trial.spec.feedback.render(trial.scope) if trial.spec.feedback else NOTHING
+def _feedback(trial: Trial, draw: Draw) -> Prose:
+    with draw.simulations.aside():
+        own = trial.spec.feedback.render(trial.scope) if trial.spec.feedback else NOTHING
     if not trial.happened:
         return own
     return joined(sentence(f"When this ran, {trial.happened}."), own)

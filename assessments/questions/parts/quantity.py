@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from assessments.questions import misconceptions, working
 from assessments.questions.arithmetic import is_number, number, whole
+from assessments.questions.changes import Change
 from assessments.questions.draw import Draw
 from assessments.questions.errors import Problem, UnfitVariant, unfit
 from assessments.questions.expression import Expression, Scope
@@ -23,7 +24,6 @@ from assessments.questions.parts.base import (
     share,
 )
 from assessments.questions.prose import NOTHING, sentence
-from assessments.questions.simulation import Change
 from assessments.questions.spec import Id
 from assessments.questions.template import Template
 from assessments.questions.typed import separators
@@ -186,8 +186,10 @@ class Quantity(Part, kw_only=True):
     def build(self, draw: Draw) -> Built:
         value, bands = self._right_answers(draw)
         key_band = next(band for band in bands if band.credit == "1")
-        bands += self._mistakes(draw, key_band)
-        bands += self._built_in_mistakes(draw, bands)
+        if not draw.keys_only:
+            with draw.simulations.aside():
+                bands += self._mistakes(draw, key_band)
+                bands += self._built_in_mistakes(draw, bands)
         fields = {**self.in_key(draw), **self._following(draw, key_band), "bands": tuple(bands)}
         sheet, key = self.assemble(draw, value, **fields)
         return Built(sheet, key, value, lambda: working.of_formula(self._formula, key.shown, draw))
