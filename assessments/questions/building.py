@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+import simulator
 from assessments.questions import narration, working
 from assessments.questions.draw import Draw
 from assessments.questions.drawing import draw_until_allowed, draw_values, reproducible, seeded
@@ -19,6 +20,7 @@ from assessments.questions.simulation import Run
 from assessments.questions.template import Block
 from assessments.questions.value import from_json, to_json
 from assessments.questions.variant import Key, Variant
+from simulator.timeline import svg
 
 # With one of these a variant cannot be graded soundly. Other problems only keep it out of a pool.
 _BLOCKING = frozenset({"duplicate-options", "key-not-right", "tie"})
@@ -173,9 +175,6 @@ def explanation_html(variant: Variant) -> str:
     html = variant.explanation.html
     if TIMELINE_MARKER not in html or variant.scenario is None:
         return html
-    from simulator.timeline import svg
-
-    import simulator
 
     picture = svg(simulator.run(simulator.Scenario.parse(variant.scenario)))
     return html.replace(TIMELINE_MARKER, f"<figure>{picture}</figure>")

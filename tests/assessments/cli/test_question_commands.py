@@ -51,10 +51,7 @@ def test_grade():
 def test_every_key_that_variant_prints_is_right_in_grade():
     parts = as_json("variant", EVERY_TYPE, "--seed", 7)["parts"][:-1]
     assert {"id": "stable", "text": "Stable"} in parts[2]["options"]
-    answers = [
-        f"--answer={part['id']}={part['key'] if isinstance(part['key'], str) else json.dumps(part['key'])}"
-        for part in parts
-    ]
+    answers = [f"--answer={part['id']}=" + json.dumps(part["key"]).strip('"') for part in parts]
     assert as_json("grade", EVERY_TYPE, "--seed", 7, *answers)["score"] == pytest.approx(8 / 9)
 
 

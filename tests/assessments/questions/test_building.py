@@ -26,7 +26,10 @@ def test_a_stored_variant_is_rebuilt_and_graded_the_same():
 def test_drawn_values_are_stored_without_loss(choice):
     question = parse(
         source(
-            top=f"text: x\nparams: {{x: {{choice: [{choice}]}}, y: {{choice: [{choice}]}}, same: =x == y}}"
+            top=(
+                f"text: x\nparams: {{x: {{choice: [{choice}]}},"
+                f" y: {{choice: [{choice}]}}, same: =x == y}}"
+            )
         )
     )
     drawn = msgspec.json.decode(msgspec.json.encode(build(question, 0).drawn))

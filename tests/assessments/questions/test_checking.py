@@ -10,7 +10,10 @@ FIFO = (
     "scenario: {broker: {type: sqs_fifo}, consumers: {count: 2}, workload:"
     " [{jobs: 10, job_time: 1, keys: 1}, {jobs: 8, job_time: 1}]}"
 )
-SIZES = "options: [{id: two, text: Two, set: {consumers.count: 2}}, {id: six, text: Six, set: {consumers.count: 6}}]"
+SIZES = (
+    "options: [{id: two, text: Two, set: {consumers.count: 2}}, {id: six, text: Six,"
+    " set: {consumers.count: 6}}]"
+)
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.iterdir()))
@@ -79,7 +82,8 @@ def test_the_examples_are_fit(name):
         ),
         (
             "no-passing-design",
-            "type: design, controls: {consumers.count: {min: 1, max: 9}}, goals: sim.drain_time < 5",
+            "type: design, controls: {consumers.count: {min: 1, max: 9}},"
+            " goals: sim.drain_time < 5",
             KAFKA,
             {},
         ),
@@ -117,7 +121,10 @@ def test_a_follow_formula_must_lead_to_the_key():
     ],
 )
 def test_a_value_shown_rounded_must_still_lead_to_the_key(shown, answer, tolerance, fair):
-    top = f"params:\n  x: {{min: 1, max: 6}}\n  rate: =x / 7\n  short: =round(rate, 1)\ntext: '{{{{ {shown} }}}}'"
+    top = (
+        f"params:\n  x: {{min: 1, max: 6}}\n  rate: =x / 7\n  short: =round(rate, 1)"
+        f"\ntext: '{{{{ {shown} }}}}'"
+    )
     found = problems(f"type: number, answer: ={answer}, tolerance: {tolerance}", top=top)
     assert list(found) == ([] if fair else ["rounded-value"])
 

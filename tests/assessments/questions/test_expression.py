@@ -118,16 +118,10 @@ def test_arithmetic_is_exact(case):
 
 
 TOKENS = [
-    *"a xs who never pi 0 2 1e300 0.5 'x' ( ) [ ] , . : + - * / // % ** < == in if else for not".split(
-        " "
-    ),
-    "max(",
-    "sum(",
-    "range(",
-    "round(",
-    "duration(",
-    "sig(",
-    "table(",
+    *("a", "xs", "who", "never", "pi", "0", "2", "1e300", "0.5", "'x'"),
+    *"()[],.:+-*/%<",
+    *("//", "**", "==", "in", "if", "else", "for", "not"),
+    *("max(", "sum(", "range(", "round(", "duration(", "sig(", "table("),
 ]
 
 

@@ -12,7 +12,10 @@ CATCH_UP = "type: duration, answer: =sim.catch_up_time, tolerance: 1%"
 
 def scenario(broker, consumers, *entries, more=""):
     workload = ", ".join(f"{{{entry}}}" for entry in entries)
-    return f"scenario: {{broker: {{{broker}}}, consumers: {{{consumers}}}, workload: [{workload}], {more}}}"
+    return (
+        f"scenario: {{broker: {{{broker}}}, consumers: {{{consumers}}},"
+        f" workload: [{workload}], {more}}}"
+    )
 
 
 def paused_stream(partitions, consumers):
@@ -99,7 +102,10 @@ def test_a_mistake_made_by_changing_the_scenario():
     ],
 )
 def test_named_runs(change, seconds):
-    top = f"{GRADERS}\nruns: {{other: {{{change}}}}}\nparams: {{saved: =sim.drain_time - runs.other.drain_time}}"
+    top = (
+        f"{GRADERS}\nruns: {{other: {{{change}}}}}"
+        f"\nparams: {{saved: =sim.drain_time - runs.other.drain_time}}"
+    )
     variant = variant_of("type: duration, answer: =runs.other.drain_time", top=top)
     assert (variant.key.parts[0].answer, variant.params["saved"]) == (seconds, 180 - seconds)
 
@@ -157,7 +163,7 @@ def test_the_timeline_is_drawn_at_review_time_where_the_author_put_it():
     )
     assert variant.explanation.html.startswith(f"<p>See</p>\n{TIMELINE_MARKER}\n<p>then</p>\n<ol>")
     assert "<svg" not in variant.explanation.html
-    assert explanation_html(variant).count("<svg") == 1
+    assert explanation_html(variant).startswith("<p>See</p>\n<figure><svg")
 
 
 @pytest.fixture(scope="module")
@@ -206,8 +212,10 @@ def test_the_design_shown_as_the_key_passes(captions):
 
 def test_a_design_within_a_budget():
     variant = variant_of(
-        "type: design, controls: {consumers.count: {min: 1, max: 20}, broker.partitions: {min: 1, max: 20}},"
-        " goals: [sim.drain_time <= base.drain_time / 2, design.consumers.count + design.broker.partitions <= 12]",
+        "type: design, controls: {consumers.count: {min: 1, max: 20},"
+        " broker.partitions: {min: 1, max: 20}},"
+        " goals: [sim.drain_time <= base.drain_time / 2,"
+        " design.consumers.count + design.broker.partitions <= 12]",
         top=GRADERS,
     )
     assert variant.key.parts[0].answer == {"consumers.count": 6, "broker.partitions": 6}
@@ -218,7 +226,10 @@ def test_an_expensive_design_waits_for_a_worker():
     top = scenario(
         "type: sqs", "count: 1", "jobs: 25000, job_time: {distribution: uniform, min: 1, max: 2}"
     )
-    part = "type: design, controls: {consumers.count: {min: 1, max: 4}}, goals: [sim.drain_time < 30000]"
+    part = (
+        "type: design, controls: {consumers.count: {min: 1, max: 4}},"
+        " goals: [sim.drain_time < 30000]"
+    )
     key, answers = variant_of(part, top=top).key, {"a": {"consumers.count": 2}}
     assert grade(key, answers, defer_expensive=True).pending
     assert grade(key, answers).score == 1
