@@ -194,6 +194,8 @@ class RabbitMQ(Model):
 class Pulled(Model):
     """A consumer asks for more when it has a free slot and nothing in hand."""
 
+    one_queue = True  # What one consumer cannot get, none can.
+
     def set_up(self) -> None:
         self.asking = set(range(self.count))
 
@@ -207,6 +209,8 @@ class Pulled(Model):
                 if self.limit and self._wanting_to_run() >= self.limit:
                     return
                 if not (batch := self.receive(consumer)):
+                    if self.one_queue:
+                        return
                     break
                 line += batch
                 self.touched.add(consumer)
@@ -300,6 +304,8 @@ class SQSFifo(Pulled):
 class KafkaShare(Pulled):
     """Members take the oldest available records of the partitions that they were given."""
 
+    one_queue = False
+
     def set_up(self) -> None:
         super().set_up()
         self.most = self.broker.get("max_poll_records", 500)
@@ -315,7 +321,7 @@ class KafkaShare(Pulled):
 
     def receive(self, consumer: int) -> list[int]:
         batch: list[int] = []
-        if self._has_finished_poll(consumer):
+        if any(self.given[consumer]) and self._has_finished_poll(consumer):
             while len(batch) < self.most and any(self.given[consumer]):
                 batch.append(heappop(min(filter(None, self.given[consumer]))))
         return batch

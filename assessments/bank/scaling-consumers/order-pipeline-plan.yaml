@@ -1,0 +1,54 @@
+id: order-pipeline-plan
+title: Design a topic to meet a deadline
+tags: [kafka, design, keys]
+params:
+  unit: {choice: [customer, order]}
+  shops: {choice: [2, 3]}
+  needed: {choice: [4, 6, 8, 12]}
+  orders: {min: 2, max: 5}
+  events: {choice: [3, 4, 5]}
+  job_s: {choice: [0.5, 1, 2]}
+  customers: =48 / shops
+  jobs: =48 * orders * events
+  deadline: =jobs * job_s / needed
+scenario:
+  broker: {type: kafka, partitions: =needed}
+  consumers: {count: =needed}
+  entities: [shop, customer, order]
+  key: =unit
+  keep_order: =unit
+  workload:
+    - {each: {shop: =shops, customer: =customers, order: =orders, job: =events}, job_time: =job_s}
+text: |
+  You are setting up a Kafka topic and a classic consumer group for a nightly batch of
+  {{ thousands(jobs) }} events. They come from **{{ shops }} shops**, each with **{{ customers }} customers**;
+  a customer has **{{ orders }} orders**, and an order has **{{ events }} events**. They all arrive at once.
+
+  A consumer applies one event at a time, in **{{ job_s }} s**. **The events of one {{ unit }} must be
+  applied in order.** Assume that keys spread over the partitions as evenly as they can.
+parts:
+  - id: plan
+    type: design
+    prompt: Finish within {{ duration(deadline) }}, in order, with as few consumers as that allows.
+    controls:
+      key: {choice: [shop, customer, order, job], label: "Key (job: a new key for every event)"}
+      broker.partitions: {min: 1, max: 16, label: Partitions}
+      consumers.count: {min: 1, max: 16, label: Consumers}
+    goals:
+      - {test: sim.order_guaranteed, required: true, text: "Each {{ unit }}'s events stay in order"}
+      - {test: sim.drain_time <= deadline, required: true, text: The batch finishes in time}
+      - {test: design.consumers.count <= needed, text: No more consumers than are needed}
+    answer: {key: =unit, broker.partitions: =needed, consumers.count: =needed}
+    hints:
+      - Total work ÷ deadline says how many events must run at once.
+explanation:
+  - >-
+    **Size the group.** The work is {{ thousands(jobs) }} × {{ job_s }} s = {{ thousands(jobs * job_s) }} s,
+    and {{ thousands(jobs * job_s) }} ÷ {{ thousands(deadline) }} = **{{ needed }} consumers**, all busy
+    all the time.
+  - >-
+    **Give each an equal share.** **{{ needed }} partitions** do. With fewer, a consumer is idle.
+  - >-
+    **Choose the key.** The shop gives only {{ shops }} keys, too few to go round, and anything
+    narrower than the {{ unit }} breaks the order. **The {{ unit }}** gives
+    {{ 48 if unit == "customer" else 48 * orders }} keys, which divide evenly by {{ needed }}.

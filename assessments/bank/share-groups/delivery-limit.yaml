@@ -1,0 +1,55 @@
+id: delivery-limit
+title: A poison record meets the delivery limit
+tags: [share-groups, dead-letters, retries]
+params:
+  limit: {min: 3, max: 8}
+  good: {min: 10, max: 30, step: 5}
+  good_s: {choice: [1, 2, 3]}
+  fail_s: {choice: [5, 8, 10, 12]}
+  total: =limit * fail_s + good * good_s
+scenario:
+  broker: {type: kafka_share, max_poll_records: 1, max_deliveries: =limit}
+  workload:
+    - {jobs: 1, job_time: =fail_s, poison: true, name: corrupt image}
+    - {jobs: =good, job_time: =good_s}
+text: |
+  A partition holds a corrupt image, followed by **{{ good }} good ones**. A share group with **one member** and a
+  **delivery limit of {{ limit }}** reads it, one record in each poll.
+
+  A good image takes **{{ good_s }} s**. Each try of the corrupt one fails after **{{ fail_s }} s**, and the member
+  releases it. The broker hands out released records before new ones.
+parts:
+  - id: drain
+    type: duration
+    prompt: When is the last good image done?
+    answer: =sim.drain_time
+    hints:
+      - Each acquisition adds one to a record's delivery count, the first included.
+    mistakes:
+      - id: limit-counts-retries
+        answer: =total + fail_s
+        feedback: The limit of {{ limit }} includes the first delivery.
+      - id: blocked-for-ever
+        answer: never
+        feedback: The broker counts the deliveries, and stops at the limit.
+  - id: fate
+    type: choice
+    prompt: On Kafka 4.3, what becomes of the corrupt record?
+    answer: archived
+    options:
+      - {id: archived, text: "It is archived: it stays in the log, but this group never gets it again"}
+      - id: dead-letter
+        text: The broker copies it to a dead-letter topic
+        feedback: Up to Kafka 4.3 the broker does not. The application has to make any such copy.
+      - id: deleted
+        text: It is deleted from the partition
+        feedback: Only retention deletes records. Other groups can still read this one.
+      - id: available
+        text: It stays available for the next member that joins
+        feedback: The delivery count belongs to the group, not to a member.
+explanation:
+  - >-
+    **The corrupt image is delivered {{ limit }} times**, which takes {{ limit }} × {{ fail_s }} s = {{ limit * fail_s }} s.
+    The last release finds it at the limit, so it is **archived**.
+  - >-
+    **Then the good ones run.** {{ limit * fail_s }} s + {{ good }} × {{ good_s }} s = **{{ duration(total) }}**.
