@@ -45,7 +45,8 @@ class Engine:
         """Jobs below this number have arrived."""
         self.awake_until = read_at
         """The run goes on to this time, even with every job settled."""
-        self.seed_matters = False
+        self.choices: set[str] = set()
+        """What the run has had to choose that the broker leaves open."""
         self._next_arrival = self.workload.first_arrival if self.workload.size else FOREVER
         self._running: list[tuple[int, int, int, Delivery]] = []
         self._timers: list[tuple[int, int, bool, Callable[[], None]]] = []
@@ -63,7 +64,7 @@ class Engine:
 
     def draw(self, purpose: str) -> draws.Draw | None:
         """Random numbers for a choice that the broker leaves open; None without a seed."""
-        self.seed_matters = True
+        self.choices.add(purpose)
         if self.scenario.seed is not None and purpose not in self._draws:
             self._draws[purpose] = draws.stream(self.scenario.seed, purpose)
         return self._draws.get(purpose)

@@ -13,6 +13,7 @@ from simulator.figures.capacity import Capacity
 from simulator.figures.course import Course
 from simulator.figures.latency import Latencies
 from simulator.figures.order import count_out_of_order
+from simulator.figures.sensitivity import fixed_figures
 from simulator.figures.shares import ConsumerFigures, consumer_figures, tries_per_consumer
 from simulator.ordering import order_facts
 from simulator.scenario import SECOND
@@ -38,10 +39,6 @@ class Result(Capacity):
         self.groups = groups
         self.work = engine.budget.spent
         """The steps of the budget that the run used."""
-        self.seed_matters = engine.seed_matters or any(
-            entry.is_random and entry.seed is None for entry in self.scenario.workload
-        )
-        """False where no seed could change this run."""
         self.never_finishes = self._log.never_finishes
         counts = self._log.counts
         self.completed, self.dead_lettered = counts["done"], counts["dead"]
@@ -50,6 +47,30 @@ class Result(Capacity):
         self.redelivered = counts["redelivered"]
         self.duplicates = counts["succeeded"] - counts["done"]
         self.rebalances, self.evictions = counts["rebalance"], counts["eviction"]
+
+    @property
+    def _is_drawn(self) -> bool:
+        return any(entry.is_random and entry.seed is None for entry in self.scenario.workload)
+
+    @property
+    def seed_matters(self) -> bool:
+        """False where no seed could change this run."""
+        in_groups = any(group.seed_matters for group in self.groups.values())
+        return bool(self._engine.choices) or self._is_drawn or in_groups
+
+    def seed_can_change(self, figure: str) -> bool:
+        """False where it is certain that every seed gives this figure the same value."""
+        if not self.seed_matters:
+            return False
+        if self._is_drawn:
+            return True
+        if figure == "out_of_order" and "order_guaranteed" in self._fixed and self.order_guaranteed:
+            return False
+        return figure not in self._fixed
+
+    @cached_property
+    def _fixed(self) -> frozenset[str]:
+        return fixed_figures(self._engine)
 
     @property
     def drain_time(self) -> float | None:

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from simulator.engine import Engine
-from simulator.errors import DEFAULT_BUDGET, Budget
+from simulator.errors import DEFAULT_BUDGET, Budget, OverBudget
 from simulator.figures.course import Course
 from simulator.result import Result
 from simulator.scenario import FOREVER, MAX_JOBS, SECOND, Downstream, Entry, Scenario
 
-_CHEAP_PROBES = 7
-_CHEAP_STEPS = 20_000
+_CHEAP_STEPS = 5000
+_ENOUGH_JOBS = 10_000  # To tell a backlog that grows from one that wavers.
 
 
 def run(scenario: Scenario, *, budget: int = DEFAULT_BUDGET) -> Result:
@@ -45,29 +45,42 @@ def _until(scenario: Scenario, stop: int, budget: Budget) -> Engine:
 
 
 def _until_caught_up(scenario: Scenario, budget: Budget) -> Engine:
-    """Play ever longer runs, until one catches up or the backlog has stopped shrinking."""
+    """Find when the run catches up, then play it to that instant."""
     rate = sum(entry.rate for entry in scenario.workload if entry.jobs is None and entry.rate)
     if not rate:
         return _until(scenario, FOREVER, budget)
-    settled = _last_change(scenario)
+    steady = _last_change(scenario)
     threads = scenario.consumers.count * scenario.consumers.concurrency
-    ramp = (
-        scenario.autoscale.start_up + 20 * scenario.autoscale.interval if scenario.autoscale else 0
-    )
-    span = max(settled, ramp, int(20 * (threads + 1) * SECOND / rate))
-    first, waiting = None, []
+    span = max(steady, int(20 * (threads + 1) * SECOND / rate))
+    if scenario.autoscale:
+        span = max(span, scenario.autoscale.start_up + 20 * scenario.autoscale.interval)
+    longest = int(MAX_JOBS * SECOND / rate) // 2 - steady
+    time, choices = _time_caught_up(scenario, steady, span, longest, budget)
+    engine = _until(scenario, (steady + span if time is None else time) + 1, budget)
+    engine.choices |= choices
+    if time is None:
+        engine.log.never_finishes = "Jobs arrive at least as fast as they are worked off."
+    return engine
+
+
+def _time_caught_up(
+    scenario: Scenario, steady: int, span: int, longest: int, budget: Budget
+) -> tuple[int | None, set[str]]:
+    """Play ever longer runs, until one catches up or the backlog has stopped shrinking."""
     while True:
-        engine = _until(scenario, settled + span + 1, budget)
-        course, first = Course(engine), first or engine
+        # Regular work costs the same however long it goes on, so look far ahead if that is cheap.
+        trial, far = Budget(_CHEAP_STEPS), min(1024 * span, longest)
+        try:
+            engine, span = _until(scenario, steady + far + 1, trial), far
+        except OverBudget:
+            engine, span = _until(scenario, steady + 4 * span + 1, budget), 4 * span
+        budget.spend(trial.spent)
+        course = Course(engine)
         if course.caught_up is not None:
-            return _until(scenario, course.caught_up + 1, budget)
-        waiting.append(course.waiting.at(settled + span))
-        span *= 3
-        stuck = len(waiting) > 2 and waiting[-3] <= waiting[-2] <= waiting[-1]
-        looked_enough = len(waiting) >= _CHEAP_PROBES or budget.spent > _CHEAP_STEPS
-        if (stuck and looked_enough) or (settled + span) * rate > MAX_JOBS * SECOND:
-            first.log.never_finishes = "Jobs arrive at least as fast as they are worked off."
-            return first
+            return course.caught_up, engine.choices
+        early, middle, late = course.waiting.over([steady + span // part for part in (4, 2, 1)])
+        if span >= longest or (early <= middle <= late and engine.workload.size > _ENOUGH_JOBS):
+            return None, engine.choices
 
 
 def _last_change(scenario: Scenario) -> int:

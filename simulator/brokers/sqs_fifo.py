@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from simulator.brokers.sqs import SQS
 from simulator.consumers import Consumer, Delivery
 from simulator.leap import pool_of
-from simulator.leap.groups import SEARCH_DEPTH, GroupOrder, in_lockstep, one_by_one
+from simulator.leap.gates import Gates
+from simulator.leap.groups import SEARCH_DEPTH, GroupOrder, in_lockstep
 from simulator.log import Outcome, Stretch
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY
@@ -66,7 +67,8 @@ class SQSFifo(SQS):
         if group.in_flight:
             return
         if group.waiting:
-            heappush(self._open, (self._order.rank(key), group.waiting[0], key))
+            oldest = group.waiting[0]
+            heappush(self._open, (self._order.rank(key, oldest), oldest, key))
         else:
             del self._groups[key]
 
@@ -134,8 +136,8 @@ class SQSFifo(SQS):
         engine, consumers = self.engine, self.engine.roster.by_rank
         if engine.roster.keyed:
             return None
-        if self._all_apart and not self._order.is_drawn:
-            return super().plan() if self._fills_batches else None
+        if self._all_apart and not self._order.is_drawn and self._fills_batches:
+            return super().plan()
         if self.batch > 1 and (consumers[0].threads > 1 or self.downstream_binds(consumers)):
             return None
         limit = engine.scenario.downstream.limit
@@ -143,9 +145,11 @@ class SQSFifo(SQS):
             return self.serve(self.pieces(), pool_of(consumers, 0, min(groups, limit or groups)))
         seats = [consumer for consumer in consumers for _ in range(consumer.threads)][:limit]
         stretches = in_lockstep(engine, seats, self._order, self.batch)
-        if stretches is None and self.batch == 1:
-            return one_by_one(engine, seats, self._order)
-        return stretches
+        if stretches is not None:
+            return stretches
+        if self.batch == 1:
+            return Gates(engine, seats, self._order).one_by_one()
+        return Gates(engine, seats, self._order).in_batches(self.batch, fill=self._fills_batches)
 
     def _groups_taking_turns(self) -> int:
         """How many, if equal jobs go round the groups. They then start and end in order."""

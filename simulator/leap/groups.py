@@ -1,10 +1,8 @@
-"""Whole runs of a queue whose groups each let one batch out at a time."""
+"""Groups that each let one batch out at a time: their order, and backlogs of equal jobs."""
 
-from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
 from simulator.consumers import Consumer
-from simulator.leap.cycles import SEAT_BITS, SEAT_MASK
 from simulator.log import Stretch
 from simulator.scenario import FOREVER
 from simulator.series import Series
@@ -15,20 +13,23 @@ if TYPE_CHECKING:
     from simulator.engine import Engine
 
 SEARCH_DEPTH = 120_000  # SQS looks no further than this for an open group.
-_JOB_BITS = 32
 
 
 class GroupOrder:
-    """Of the open groups, the lowest rank goes first, then the oldest job."""
+    """Of the open groups, the lowest rank goes first, then the oldest job.
+
+    A drawn order either favours the same groups throughout, or is drawn anew for each message.
+    """
 
     def __init__(self, draw: Draw | None) -> None:
         self.is_drawn = draw is not None
         self._salt = int(draw() * 2**53) if draw else 0
+        self.by_message = bool(self._salt % 2)
 
-    def rank(self, key: int) -> int:
+    def rank(self, key: int, job: int) -> int:
         if not self.is_drawn:
             return 0
-        mixed = (key + self._salt) * 0x9E3779B97F4A7C15 % 2**64
+        mixed = ((job if self.by_message else key) + self._salt) * 0x9E3779B97F4A7C15 % 2**64
         return (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9 % 2**64 >> 34
 
 
@@ -45,8 +46,10 @@ def in_lockstep(
     job_time, groups = times.pop(), _adjacent_groups(workload)
     if job_time is None or groups is None or any(size % batch for _, _, size in groups):
         return None
+    if order.by_message and any(size > batch for _, _, size in groups):
+        return None
     if order.is_drawn:
-        groups.sort(key=lambda group: order.rank(group[0]))
+        groups.sort(key=lambda group: order.rank(*group[:2]))
     time = seats[0].time_for(job_time)
     numbers = [seat.number for seat in seats for _ in range(batch)]
     offsets = [job * time for _ in seats for job in range(batch)]
@@ -94,73 +97,3 @@ def _adjacent_groups(workload: Workload) -> list[tuple[int, int, int]] | None:
         else:
             groups.append((key, first, block.size))
     return groups if len({key for key, _, _ in groups}) == len(groups) else None
-
-
-def one_by_one(engine: "Engine", seats: list[Consumer], order: GroupOrder) -> list[Stretch]:
-    """Any workload, one message to a receive."""
-    workload, pauses, count = engine.workload, engine.pauses, engine.workload.size
-    engine.budget.spend(count)
-    arrivals, times, keys = (workload.values(x, 0, count) for x in ("arrivals", "times", "keys"))
-    following, blocked = _links(keys)
-    tickets = _tickets(keys, order)
-    uneven = any(seat.factor for seat in seats)
-    starts, ends, ran_on = [0] * count, [0] * count, [0] * count
-    idle, running = list(range(len(seats))), [0] * len(seats)
-    busy: list[int] = []
-    ready: list[int] = []
-    now = admitted = 0
-    reach, stop, job_mask = min(count, SEARCH_DEPTH), pauses.next_stop(0), (1 << _JOB_BITS) - 1
-    while busy or ready or admitted < count:
-        if not idle:
-            now = busy[0] >> SEAT_BITS
-        elif not ready:
-            now = arrivals[admitted] if admitted < reach else FOREVER
-            if busy and busy[0] >> SEAT_BITS < now:
-                now = busy[0] >> SEAT_BITS
-        if now >= stop:
-            now = pauses.resume(now)
-            stop = pauses.next_stop(now)
-        latest = now << SEAT_BITS | SEAT_MASK
-        while busy and busy[0] <= latest:
-            heappush(idle, seat := heappop(busy) & SEAT_MASK)
-            if reach < count:
-                reach += 1
-            if (job := following[running[seat]]) < admitted:
-                heappush(ready, tickets[job])
-            else:
-                blocked[job] = False
-        while admitted < reach and arrivals[admitted] <= now:
-            if not blocked[admitted]:
-                heappush(ready, tickets[admitted])
-            admitted += 1
-        while idle and ready:
-            ran_on[job := heappop(ready) & job_mask] = seat = heappop(idle)
-            running[seat], starts[job] = job, now
-            ends[job] = end = now + (seats[seat].time_for(times[job]) if uneven else times[job])
-            heappush(busy, end << SEAT_BITS | seat)
-    numbers = list(map([seat.number for seat in seats].__getitem__, ran_on))
-    columns = map(Series.of, (arrivals, starts, ends, numbers))
-    return [Stretch(Series([0], count, 1), *columns)] if count else []
-
-
-def _links(keys: list[int]) -> tuple[list[int], list[bool]]:
-    """For each job, the next in its group (or one past the last job), and whether one is ahead."""
-    following, blocked = [len(keys)] * len(keys), [False] * (len(keys) + 1)
-    newest: dict[int, int] = {}
-    for job, key in enumerate(keys):
-        if key in newest:
-            following[newest[key]], blocked[job] = job, True
-        if key != OWN:
-            newest[key] = job
-    return following, blocked
-
-
-def _tickets(keys: list[int], order: GroupOrder) -> list[int]:
-    """Each job's number, under its group's rank."""
-    if not order.is_drawn:
-        return list(range(len(keys)))
-    ranks = {key: order.rank(key) << _JOB_BITS for key in set(keys)}
-    return [
-        (order.rank(~job) << _JOB_BITS if key == OWN else ranks[key]) | job
-        for job, key in enumerate(keys)
-    ]

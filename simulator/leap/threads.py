@@ -14,7 +14,7 @@ def by_thread(
     lines: dict[int, list[Series]] = {}
     thread_of: dict[int, int] = {}
     dealt = 0
-    whole_bursts = not any(b.keys.step and b.keys.skip % b.keys.width for b in workload.blocks)
+    whole_bursts = workload.blocks is workload.parts  # Merging streams cuts bursts up.
     for jobs in pieces:
         block, first = workload.block_of(jobs[0])
         keys = block.keys.pick(jobs, first)

@@ -95,10 +95,10 @@ def _entry(rng, broker, nested, time):
     drawn = {"distribution": "exponential", "mean": 0.3}
     entry["job_time"] = time or rng.choice([*TIMES, listed, drawn])
     if rng.random() < 0.45:
-        entry["rate"] = rng.choice([1, 2, 3, 5, 10, 12.5, 40])
+        entry["rate"] = rng.choice([1, 2, 3, 5, 10, 12.5, 50])
         entry["arrivals"] = rng.choice(["even"] * 5 + ["poisson"])
     if rng.random() < 0.25:
-        entry["start"] = rng.choice([0.5, 3, 30])
+        entry["start"] = rng.choice([0.5, 0.64, 3, 30])
     if "partitions" in broker and rng.random() < 0.2:
         listed = [rng.randrange(broker["partitions"]) for _ in range(jobs)]
         entry["partition"] = rng.choice([listed[0], listed])

@@ -6,7 +6,7 @@ from math import ceil
 
 import pytest
 
-from simulator import DEFAULT_BUDGET, SECOND, Result, Scenario
+from simulator import DEFAULT_BUDGET, FIGURES, SECOND, Result, Scenario, run
 from simulator.engine import Engine
 from simulator.errors import Budget
 from simulator.figures.order import jobs_out_of_order
@@ -101,3 +101,17 @@ def check_trace(result, seed):
     assert times == sorted(times), seed
     if trace["jobs"] and not result.duplicates and not result.unfinished and not result.redelivered:
         assert sum(job["states"][-1][1] == "done" for job in trace["jobs"]) == result.completed
+
+
+def check_seeds(seed):
+    mapping = (plain_scenario if seed % 5 else troubled_scenario)(seed)
+    result = run(Scenario.parse(mapping))
+    fixed = [name for name in FIGURES if not result.seed_can_change(name)]
+    for other in (None, 1, 2, 3) if fixed else ():
+        again = run(Scenario.parse({**mapping, "seed": other}))
+        assert [name for name in fixed if getattr(again, name) != getattr(result, name)] == [], seed
+    return len(fixed)
+
+
+def test_a_figure_that_is_said_not_to_hang_on_the_seed_does_not():
+    assert sum(map(check_seeds, range(90))) > 500
