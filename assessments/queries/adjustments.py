@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from assessments.models.grades import Hold, Override, Ruling
 from assessments.rules.scoring import WHOLE_QUESTION, RulingKind
 
+Decision = TypeVar("Decision", Override, Hold)
 Rulings = dict[int, dict[str, RulingKind]]
 """By template id, then by part id."""
 
@@ -36,14 +37,20 @@ def overrides_by_item(attempt_ids: Collection[int]) -> dict[int, list[Override]]
 
 
 def holds_by_item(attempt_ids: Collection[int], *, lifting: int | None) -> dict[int, list[Hold]]:
-    """Lowest first, and without those of the regrade `lifting`."""
+    """Oldest first, and without those of the regrade `lifting`."""
     holds = defaultdict(list)
     if attempt_ids:
-        for hold in Hold.objects.filter(item__attempt__in=attempt_ids).order_by("points"):
+        for hold in Hold.objects.filter(item__attempt__in=attempt_ids).order_by("pk"):
             if hold.regrade_id != lifting:
                 holds[hold.item_id].append(hold)
     return holds
 
 
-def still_fits(decision: Override | Hold, answers: Mapping[str, Any]) -> bool:
-    return bool(decision.answer.get(decision.part) == answers.get(decision.part))
+def standing(decisions: Iterable[Decision], answers: Mapping[str, Any]) -> dict[str, Decision]:
+    """Each part's last, unless that lifts the others or was made about another answer."""
+    last = {decision.part: decision for decision in decisions}
+    return {
+        part: decision
+        for part, decision in last.items()
+        if decision.points is not None and decision.answer.get(part) == answers.get(part)
+    }

@@ -6,6 +6,7 @@ Later attempts are left out: they follow feedback, and would count one learner s
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import msgspec
@@ -21,6 +22,7 @@ from assessments.rules import fairness, scoring, statistics
 from assessments.rules.scoring import ItemMark
 
 _IDS_A_QUERY = 20_000
+_Shares = dict[int, dict[int, list[float]]]  # By template id, then by variant id.
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,9 @@ def analyse(quiz: Quiz) -> QuizAnalysis:
         "pk", "state", "grade__score", "grade__max_score", "grade__marks_json"
     )
     marks: dict[int, dict[int, ItemMark]] = defaultdict(dict)
-    papers, scores = [], []
+    shares: _Shares = defaultdict(lambda: defaultdict(list))
+    papers: list[dict[int, tuple[float, float]]] = []
+    scores = []
     for attempt_id, state, score, max_score, marks_json in rows:
         items = scoring.read_marks(marks_json)
         for item in items:
@@ -82,10 +86,14 @@ def analyse(quiz: Quiz) -> QuizAnalysis:
             items = [item for item in items if _is_marked(item)]
         elif max_score:
             scores.append(float(score / max_score))
-        papers.append({item.template_id: (item.earned, item.worth) for item in items if item.worth})
+        papers.append(paper := {})
+        for item in items:
+            if item.worth:
+                paper[item.template_id] = item.earned, item.worth
+                shares[item.template_id][item.variant_id].append(item.earned / item.worth)
 
     figures = statistics.question_figures(papers)
-    comparisons = fairness.compare_draws(_draws(marks))
+    comparisons = fairness.compare_draws(_draws(shares))
     rulings = adjustments.in_force(adjustments.rulings_by_quiz([quiz.pk])[quiz.pk])
     return QuizAnalysis(
         attempts=len(papers),
@@ -122,11 +130,10 @@ def reports(quiz: Quiz) -> QuerySet[ProblemReport]:
 def _question(template: Template, marks: dict[int, ItemMark], **found: Any) -> QuestionAnalysis:
     statuses: dict[str, Counter[str]] = defaultdict(Counter)
     mistakes: Counter[tuple[str, str]] = Counter()
-    outcomes = Counter((p.id, p.status, p.mistake) for item in marks.values() for p in item.parts)
-    for (part, status, mistake), count in outcomes.items():
-        statuses[part][status] += count
-        if mistake:
-            mistakes[part, mistake] += count
+    for part, count in Counter(chain.from_iterable(m.parts for m in marks.values())).items():
+        statuses[part.id][part.status] += count
+        if part.mistake:
+            mistakes[part.id, part.mistake] += count
     return QuestionAnalysis(
         template=template,
         given=len(marks),
@@ -141,13 +148,7 @@ def _is_marked(item: ItemMark) -> bool:
     return all(part.status != scoring.PENDING for part in item.parts)
 
 
-def _draws(marks: Mapping[int, Mapping[int, ItemMark]]) -> dict[int, list[fairness.Draw]]:
-    scores: dict[int, dict[int, list[float]]] = {}
-    for template_id, items in marks.items():
-        scores[template_id] = by_variant = defaultdict(list)
-        for item in items.values():
-            if item.worth and _is_marked(item):
-                by_variant[item.variant_id].append(round(item.earned / item.worth, 9))
+def _draws(scores: _Shares) -> dict[int, list[fairness.Draw]]:
     drawn = dict(_drawn([pk for by_variant in scores.values() for pk in by_variant]))
     return {
         template_id: [fairness.Draw(drawn[pk], own) for pk, own in by_variant.items()]

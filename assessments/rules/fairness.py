@@ -9,12 +9,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TypeVar
 
 SIGNIFICANCE = 0.05
 MIN_GROUP = 5
 MAX_SHOWN = 10
+_ROUNDING_NOISE = 1e-9
 
 Q = TypeVar("Q", bound=Hashable)
 Value = float | str
@@ -96,16 +97,25 @@ def holm(p_values: Sequence[float]) -> list[float]:
 def chance_of_so_few(*, passed: int, count: int, all_passed: int, total: int) -> float:
     """Fisher's one-sided test: that `count` learners picked blindly hold up to `passed` passes."""
     failed = total - all_passed
-    log_ways = _log_choose(total, count)
-    chance = 0.0
-    for passes in range(passed, max(0, count - failed) - 1, -1):
-        term = math.exp(
-            _log_choose(all_passed, passes) + _log_choose(failed, count - passes) - log_ways
+    if (passed - 1) * total > count * all_passed:  # The other tail is the shorter sum.
+        fewer_failed = count - passed - 1
+        return 1 - chance_of_so_few(
+            passed=fewer_failed, count=count, all_passed=failed, total=total
         )
+    if passed < max(0, count - failed):
+        return 0
+    term = math.exp(
+        _log_choose(all_passed, passed)
+        + _log_choose(failed, count - passed)
+        - _log_choose(total, count)
+    )
+    chance = 0.0
+    while term > chance * 1e-9:
         chance += term
-        if term < chance * 1e-9:
-            break
-    return min(chance, 1.0)
+        term *= passed * (failed - count + passed)
+        term /= (all_passed - passed + 1) * (count - passed + 1)
+        passed -= 1
+    return chance
 
 
 def _log_choose(n: int, k: int) -> float:
@@ -113,13 +123,14 @@ def _log_choose(n: int, k: int) -> float:
 
 
 def _comparisons(draws: Sequence[Draw]) -> Iterator[Comparison]:
-    pass_mark = _pass_mark(Counter(score for draw in draws for score in draw.scores))
+    pass_mark = _pass_mark(Counter(chain.from_iterable(draw.scores for draw in draws)))
     if pass_mark is None:
         return
+    least = pass_mark - _ROUNDING_NOISE
     counts: dict[str, dict[Value, int]] = defaultdict(lambda: defaultdict(int))
     passes: dict[str, dict[Value, int]] = defaultdict(lambda: defaultdict(int))
     for draw in draws:
-        passed = sum([score >= pass_mark for score in draw.scores])
+        passed = sum([score >= least for score in draw.scores])
         for parameter, value in draw.params.items():
             counts[parameter][value] += len(draw.scores)
             passes[parameter][value] += passed
@@ -153,8 +164,11 @@ def _comparisons(draws: Sequence[Draw]) -> Iterator[Comparison]:
 
 def _pass_mark(scores: Counter[float]) -> float | None:
     """The score that splits the class most evenly, chosen without looking at the parameters."""
-    ordered = sorted(scores)
-    below = dict(zip(ordered[1:], accumulate(scores[score] for score in ordered), strict=False))
+    rounded: Counter[float] = Counter()
+    for score, count in scores.items():
+        rounded[round(score, 9)] += count
+    ordered = sorted(rounded)
+    below = dict(zip(ordered[1:], accumulate(rounded[score] for score in ordered), strict=False))
     half = scores.total() / 2
     return min(below, key=lambda mark: abs(below[mark] - half), default=None)
 

@@ -1,10 +1,10 @@
 """From how right each part is to the points of an attempt, and of a learner."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from fractions import Fraction
 
 from msgspec import Struct, json
 
@@ -77,22 +77,18 @@ class Tally:
     max_score: Decimal
     penalty: Decimal
     is_pending: bool
-    marks: list[ItemMark]
 
 
-def tally(items: Sequence[GradedItem], *, penalty_share: Decimal = ZERO) -> Tally:
+def tally(marks: Sequence[ItemMark], *, penalty_share: Decimal = ZERO) -> Tally:
     """Negative credit can cancel other answers, but takes no attempt below zero."""
-    marked = [_mark(item) for item in items]
-    maximum = sum((worth for _, _, worth in marked), ZERO)
-    earned = min(max(sum((earned for _, earned, _ in marked), ZERO), ZERO), maximum)
+    maximum = _total(mark.worth for mark in marks)
+    earned = min(max(_total(mark.earned for mark in marks), ZERO), maximum)
     penalty = earned * penalty_share
-    marks = [mark for mark, _, _ in marked]
     return Tally(
         score=(earned - penalty).quantize(PLACES),
         max_score=maximum.quantize(PLACES),
         penalty=penalty.quantize(PLACES),
         is_pending=any(part.status == PENDING for mark in marks for part in mark.parts),
-        marks=marks,
     )
 
 
@@ -111,19 +107,15 @@ def share(score: Decimal, max_score: Decimal) -> float:
     return float(score / max_score) if max_score else 0.0
 
 
-# Decimal's 28 digits are far more than PLACES keeps, and it is many times quicker than Fraction.
-def _decimal(exact: Fraction | int) -> Decimal:
-    return Decimal(exact.numerator) / exact.denominator
-
-
-def _mark(item: GradedItem) -> tuple[ItemMark, Decimal, Decimal]:
+def mark_item(item: GradedItem) -> ItemMark:
     weights = [Decimal(str(part.points)) for part in item.parts]
     total_weight = sum(weights) or 1
     marks = []
     total_earned = total_worth = ZERO
     for part, kind, weight in zip(item.parts, item.types, weights, strict=True):
         worth = item.points * weight / total_weight
-        earned, worth, adjusted = _adjust(item, part.id, _decimal(part.score) * worth, worth)
+        earned = worth * part.score.numerator / part.score.denominator
+        earned, worth, adjusted = _adjust(item, part.id, earned, worth)
         status: str = part.status
         if adjusted == OVERRIDE or (status == PENDING and adjusted not in (None, KEPT)):
             status = "right" if earned >= worth else "partial" if earned > 0 else "wrong"
@@ -132,10 +124,14 @@ def _mark(item: GradedItem) -> tuple[ItemMark, Decimal, Decimal]:
         )
         total_earned += earned
         total_worth += worth
-    mark = ItemMark(
+    return ItemMark(
         item.template_id, item.variant_id, float(total_earned), float(total_worth), marks
     )
-    return mark, total_earned, total_worth
+
+
+def _total(points: Iterable[float]) -> Decimal:
+    """A float's 16 digits are well beyond PLACES, and `fsum` loses none of them."""
+    return Decimal(repr(math.fsum(points)))
 
 
 def _adjust(

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from fractions import Fraction
 from typing import Any
 
 import msgspec
@@ -19,6 +18,7 @@ from assessments.models.regrades import Regrade
 from assessments.queries import adjustments
 from assessments.questions.prose import sentence
 from assessments.rules import scoring
+from assessments.rules.scoring import Remark
 from assessments.services import jobs, outbox
 
 
@@ -100,11 +100,9 @@ class _Marker:
     def __init__(
         self, attempts: Sequence[Attempt], regrade: Regrade | None, defer_expensive: bool
     ) -> None:
-        self.regrade = regrade
         self.defer_expensive = defer_expensive
+        self.never_lower = bool(regrade and regrade.never_lower)
         self.corrections = regrade.plan.after.keys if regrade else {}
-        self.items = _items_by_attempt([attempt.pk for attempt in attempts])
-        self.keys = _keys({self._key_id(item) for own in self.items.values() for item in own})
         rulings = (
             {regrade.quiz_id: regrade.plan.after.rulings}
             if regrade
@@ -116,25 +114,39 @@ class _Marker:
         self.holds = adjustments.holds_by_item(
             graded_before, lifting=regrade.undoes_id if regrade else None
         )
+        self.items = _items_by_attempt([attempt.pk for attempt in attempts])
+        self.to_mark = {
+            item.pk: self._key_id(item)
+            for attempt in attempts
+            for item in self.items[attempt.pk]
+            if not self._is_settled(attempt, item)
+        }
+        self.keys = _keys(set(self.to_mark.values()))
 
     def grade(self, attempt: Attempt, cause: Grade.Cause, now: datetime) -> Grade:
         items = self.items[attempt.pk]
-        graded = [self._grade_item(attempt, item) for item in items]
+        marks, remarks = [], []
+        for index, item in enumerate(items):
+            if attempt.grade and item.pk not in self.to_mark:
+                marks.append(attempt.grade.marks[index])
+                remarks.append(attempt.grade.remarks[index])
+            else:
+                graded = self._grade_item(attempt, item)
+                marks.append(scoring.mark_item(graded))
+                remarks.append(
+                    [Remark(p.read_as, p.feedback, p.feedback_html) for p in graded.parts]
+                )
         is_late = attempt.due_at is not None and any(
             item.saved_at > attempt.due_at for item in items if item.saved_at
         )
-        tally = scoring.tally(graded, penalty_share=attempt.quiz.late_penalty * is_late)
-        remarks = [
-            [scoring.Remark(p.read_as, p.feedback, p.feedback_html) for p in item.parts]
-            for item in graded
-        ]
+        tally = scoring.tally(marks, penalty_share=attempt.quiz.late_penalty * is_late)
         return Grade(
             attempt=attempt,
             score=tally.score,
             max_score=tally.max_score,
             penalty=tally.penalty,
             is_pending=tally.is_pending,
-            marks_json=msgspec.json.encode(tally.marks).decode(),
+            marks_json=msgspec.json.encode(marks).decode(),
             remarks_json=msgspec.json.encode(remarks).decode(),
             cause=cause,
             created_at=now,
@@ -145,50 +157,42 @@ class _Marker:
         key_id: int = self.corrections.get(item.variant_id, item.variant__graded_as)
         return key_id or item.variant_id
 
+    def _is_settled(self, attempt: Attempt, item: Any) -> bool:
+        """Its mark stands, so that a change to one question can never move another's."""
+        if attempt.grade is None or attempt.is_open:
+            return False
+        mark = attempt.grade.marks[item.position - 1]
+        return not (
+            mark.variant_id != self._key_id(item)
+            or item.template_id in self.rulings[attempt.quiz_id]
+            or item.pk in self.overrides
+            or any(part.adjusted or part.status == scoring.PENDING for part in mark.parts)
+        )
+
     def _grade_item(self, attempt: Attempt, item: Any) -> scoring.GradedItem:
-        key_id = self._key_id(item)
-        parts = self._grade_parts(attempt, item, key_id)
-        overrides = {}
-        if item.pk in self.overrides:
-            newest = {override.part: override for override in self.overrides[item.pk]}
-            standing = {
-                part: override
-                for part, override in newest.items()
-                if override.points is not None and adjustments.still_fits(override, item.answers)
-            }
-            overrides = {part: override.points for part, override in standing.items()}
-            parts = [_with_comment(part, standing.get(part.id)) for part in parts]
+        key = self.keys[key_id := self.to_mark[item.pk]]
+        parts: Sequence[questions.GradedPart] = questions.grade(
+            key, item.answers, attempt.locale, defer_expensive=self.defer_expensive
+        ).parts
+        overrides = adjustments.standing(self.overrides.get(item.pk, ()), item.answers)
+        if overrides:
+            parts = [_with_comment(part, overrides.get(part.id)) for part in parts]
         return scoring.GradedItem(
             template_id=item.template_id,
             variant_id=key_id,
             points=item.points,
             parts=parts,
-            types=[part.type for part in self.keys[key_id].parts],
+            types=[part.type for part in key.parts],
             rulings=self.rulings[attempt.quiz_id].get(item.template_id, {}),
-            overrides=overrides,
+            overrides={part: override.points for part, override in overrides.items()},
             holds=self._holds(attempt, item),
         )
 
-    def _grade_parts(
-        self, attempt: Attempt, item: Any, key_id: int
-    ) -> Sequence[questions.GradedPart]:
-        key = self.keys[key_id]
-        parts: Sequence[questions.GradedPart] = questions.grade(
-            key, item.answers, attempt.locale, defer_expensive=True
-        ).parts
-        for index, part in enumerate(parts):
-            if part.status == scoring.PENDING and key.parts[index].type == "design":
-                if earlier := _simulated_before(attempt, item, key_id, index, part):
-                    parts = [*parts[:index], earlier, *parts[index + 1 :]]
-                elif not self.defer_expensive:
-                    return questions.grade(key, item.answers, attempt.locale).parts
-        return parts
-
     def _holds(self, attempt: Attempt, item: Any) -> dict[str, float]:
-        if self.regrade and self.regrade.never_lower and attempt.grade:
+        if self.never_lower and attempt.grade:
             return {part.id: part.earned for part in attempt.grade.marks[item.position - 1].parts}
-        holds = self.holds.get(item.pk, ())
-        return {h.part: h.points for h in holds if adjustments.still_fits(h, item.answers)}
+        holds = adjustments.standing(self.holds.get(item.pk, ()), item.answers)
+        return {part: hold.points for part, hold in holds.items()}
 
 
 def _items_by_attempt(attempt_ids: Collection[int]) -> dict[int, list[Any]]:
@@ -203,27 +207,6 @@ def _items_by_attempt(attempt_ids: Collection[int]) -> dict[int, list[Any]]:
 def _keys(variant_ids: Collection[int]) -> dict[int, questions.Key]:
     rows = Variant.objects.filter(pk__in=variant_ids).values_list("pk", "document")
     return {pk: msgspec.json.decode(document, type=_KeyOnly).key for pk, document in rows}
-
-
-def _simulated_before(
-    attempt: Attempt, item: Any, key_id: int, index: int, deferred: questions.GradedPart
-) -> questions.GradedPart | None:
-    """A design's result from the grade that stands, if it was of this answer under this key."""
-    grade = attempt.grade
-    if grade is None or item.saved_at > grade.created_at:
-        return None
-    marked = grade.marks[item.position - 1]
-    if marked.variant_id != key_id:
-        return None
-    part = marked.parts[index]
-    if part.status == scoring.PENDING or part.adjusted or not part.worth:
-        return None
-    return msgspec.structs.replace(
-        deferred,
-        status=part.status,
-        score=Fraction(part.earned / part.worth).limit_denominator(),
-        **msgspec.structs.asdict(grade.remarks[item.position - 1][index]),
-    )
 
 
 def _with_comment(part: questions.GradedPart, override: Override | None) -> questions.GradedPart:

@@ -1,7 +1,5 @@
 """What the pages of results share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -12,7 +10,6 @@ from django.shortcuts import render
 
 from assessments.models.courses import Membership
 from assessments.queries import grades
-from assessments.rules.errors import Invalid, Refused
 
 PAGE_SIZE = 100
 
@@ -23,14 +20,6 @@ class PlainForm(forms.Form):
     def __init__(self, request: HttpRequest, **options: Any) -> None:
         is_sent = request.method == "POST" and (not self.prefix or self.prefix in request.POST)
         super().__init__(request.POST if is_sent else None, label_suffix="", **options)
-
-    @contextmanager
-    def catching_refusals(self) -> Iterator[None]:
-        try:
-            yield
-        except Refused as error:
-            field = error.field if isinstance(error, Invalid) else None
-            self.add_error(field if field in self.fields else None, error.message)
 
 
 def show(request: HttpRequest, name: str, membership: Membership, **context: Any) -> HttpResponse:

@@ -3,12 +3,12 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from assessments.formats import spreadsheet
 from assessments.models.courses import Course, Role
+from assessments.pages.authoring.common import download
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import page_of, show
 from assessments.queries import access, grades, monitor, tables
@@ -62,6 +62,4 @@ def answers_csv(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 
 def _download(rows: tables.Rows, name: str, course: Course) -> HttpResponse:
     content = spreadsheet.write_csv(rows, decimal_comma=separators(course.locale)[0] == ",")
-    disposition = content_disposition_header(True, f"{slugify(name, allow_unicode=True)}.csv")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(content, content_type=spreadsheet.CONTENT_TYPE, headers=headers)
+    return download(content, spreadsheet.CONTENT_TYPE, f"{slugify(name, allow_unicode=True)}.csv")

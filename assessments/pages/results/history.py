@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Role
+from assessments.pages.authoring.common import refusals_shown_on
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import PlainForm, page_of, show, text_area
 from assessments.queries import access, history, review
@@ -89,7 +90,7 @@ def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     actions = [form(request) for form in (ExtendForm, ReopenForm, VoidForm, RestoreForm)]
     sent = next((form for form in actions if form.is_bound), None)
     if sent and sent.is_valid():
-        with sent.catching_refusals():
+        with refusals_shown_on(sent):
             details: dict[str, Any] = dict(sent.cleaned_data)
             if "minutes" in details:
                 details["seconds"] = 60 * details.pop("minutes")
@@ -123,7 +124,7 @@ def override(request: SignedInRequest, attempt_id: int, position: int) -> HttpRe
         raise Http404
     form = OverrideForm(request, item.result)
     if form.is_valid():
-        with form.catching_refusals():
+        with refusals_shown_on(form):
             overrides.override_part(
                 attempt=attempt, position=position, author=user, now=now, **form.cleaned_data
             )

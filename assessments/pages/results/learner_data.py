@@ -6,10 +6,10 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_http_methods
 
 from assessments.models.courses import Role
+from assessments.pages.authoring.common import download, refusals_shown_on
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import PlainForm, show
 from assessments.queries import access, learner_data
@@ -27,7 +27,7 @@ def overview(request: SignedInRequest, course_id: int, user_id: int) -> HttpResp
     member = get_object_or_404(membership.course.memberships, user=user_id)
     form = EraseForm(request)
     if form.is_valid():
-        with form.catching_refusals():
+        with refusals_shown_on(form):
             erasure.erase_learner(member=member)
             messages.success(request, "The learner's data is erased.")
             return redirect("gradebook", course_id)
@@ -45,9 +45,8 @@ def overview(request: SignedInRequest, course_id: int, user_id: int) -> HttpResp
 
 @require_GET
 @login_required
-def download(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
+def as_json(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     course = access.course_for(request.user, course_id, Role.INSTRUCTOR)
     export = learner_data.export(get_object_or_404(course.memberships, user=user_id))
     content = msgspec.json.format(msgspec.json.Encoder(decimal_format="number").encode(export))
-    headers = {"Content-Disposition": content_disposition_header(True, f"learner-{user_id}.json")}
-    return HttpResponse(content, content_type="application/json", headers=headers)
+    return download(content, "application/json", f"learner-{user_id}.json")

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_http_methods
 
 from assessments.models.courses import Role
+from assessments.pages.authoring.common import refusals_shown_on
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import PlainForm, show, text_area
 from assessments.queries import access
@@ -37,7 +38,7 @@ def mark_essay(request: SignedInRequest, attempt_id: int, position: int, part: s
     following = queue.following(essay.waiting)
     form = MarkForm(request)
     if form.is_valid():
-        with form.catching_refusals():
+        with refusals_shown_on(form):
             overrides.mark_essay(
                 attempt=attempt,
                 position=position,

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from assessments.models.courses import Role
+from assessments.pages.authoring.common import refusals_shown_on
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import PlainForm, page_of, show, text_area
 from assessments.queries import access, analysis
@@ -36,7 +37,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     now = timezone.now()
     time_form, notice_form = TimeForm(request), NoticeForm(request)
     if time_form.is_valid():
-        with time_form.catching_refusals():
+        with refusals_shown_on(time_form):
             minutes, reason = time_form.cleaned_data.values()
             count = invigilating.give_time(
                 quiz=quiz, seconds=60 * minutes, reason=reason, author=request.user, now=now
@@ -44,7 +45,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
             messages.success(request, f"Added {minutes} min to {count} attempt{pluralize(count)}.")
             return redirect("monitor", quiz_id)
     if notice_form.is_valid():
-        with notice_form.catching_refusals():
+        with refusals_shown_on(notice_form):
             text = notice_form.cleaned_data["text"]
             invigilating.post_notice(quiz=quiz, text=text, author=request.user, now=now)
             messages.success(request, "Everyone sitting the quiz will see the notice.")

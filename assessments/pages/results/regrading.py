@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods
 from assessments.models.bank import Template
 from assessments.models.courses import Role
 from assessments.models.regrades import Regrade
+from assessments.pages.authoring.common import refusals_shown_on
 from assessments.pages.requests import SignedInRequest
 from assessments.pages.results.common import PlainForm, page_of, show
 from assessments.queries import access, regrades
@@ -68,7 +69,7 @@ def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     templates = regrades.questions_of(quiz, with_source=True)
     form = RegradeForm(request, templates)
     if form.is_valid():
-        with form.catching_refusals():
+        with refusals_shown_on(form):
             regrade = regrading.request_regrade(
                 quiz=quiz, author=user, now=now, dry_run=True, **form.order()
             )

@@ -32,5 +32,5 @@ urlpatterns = [
     path(f"{QUIZ}/analysis/<str:slug>", analysis.question, name="question-analysis"),
     path(f"{QUIZ}/reports/<int:report_id>", analysis.resolve_report, name="resolve-report"),
     path(LEARNER, learner_data.overview, name="learner-data"),
-    path(f"{LEARNER}/data.json", learner_data.download, name="learner-data-json"),
+    path(f"{LEARNER}/data.json", learner_data.as_json, name="learner-data-json"),
 ]

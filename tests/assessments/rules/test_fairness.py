@@ -1,4 +1,5 @@
 import random
+from itertools import product
 from math import comb
 
 import pytest
@@ -24,6 +25,18 @@ def test_the_chance_agrees_with_counting_in_a_large_class(passed):
     ways = sum(comb(1400, k) * comb(600, 500 - k) for k in range(passed + 1))
     chance = chance_of_so_few(passed=passed, count=500, all_passed=1400, total=2000)
     assert chance == pytest.approx(ways / comb(2000, 500))
+
+
+def test_the_chance_agrees_with_counting_in_every_small_class():
+    for total in range(1, 10):
+        for all_passed, count in product(range(total + 1), repeat=2):
+            ways = 0
+            for passed in range(min(count, all_passed) + 1):
+                ways += comb(all_passed, passed) * comb(total - all_passed, count - passed)
+                chance = chance_of_so_few(
+                    passed=passed, count=count, all_passed=all_passed, total=total
+                )
+                assert chance == pytest.approx(ways / comb(total, count))
 
 
 def test_holm_multiplies_by_the_tests_left_and_keeps_the_order():

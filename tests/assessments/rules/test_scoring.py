@@ -7,7 +7,7 @@ from assessments.rules import scoring
 
 def item(points, *parts):
     """A part is its score and its weight."""
-    return scoring.GradedItem(
+    graded = scoring.GradedItem(
         template_id=1,
         variant_id=1,
         points=Decimal(points),
@@ -17,6 +17,7 @@ def item(points, *parts):
         overrides={},
         holds={},
     )
+    return scoring.mark_item(graded)
 
 
 def test_parts_share_a_questions_points_by_weight():
