@@ -108,16 +108,16 @@ def _flag(value: object) -> bool:
     return value
 
 
-def _number(value: object) -> Decimal:
-    if isinstance(value, bool) or not isinstance(value, int | Decimal):
-        raise ValueError("Give a number, with a point for decimals.")
-    return Decimal(value)
+def _number(value: object, what: str = "a number, with a point for decimals") -> Decimal:
+    if not re.fullmatch(r"-?[0-9]{1,12}(\.[0-9]{1,20})?", str(value)):
+        raise ValueError(f"Give {what}.")
+    return Decimal(str(value))
 
 
 def _whole(value: object, what: str = "a whole number") -> int:
-    if isinstance(value, bool) or not isinstance(value, int | Decimal) or value != int(value):
+    if (number := _number(value, what)) != int(number):
         raise ValueError(f"Give {what}.")
-    return int(value)
+    return int(number)
 
 
 def _seconds(value: object) -> int:

@@ -56,7 +56,7 @@ def test_a_simulated_question_is_tried_checked_and_saved(
         page.keyboard.press("Enter")
         expect(page.locator(f".pinned #pin-{name}")).to_be_focused()
     # Two of the workers get two partitions: 2 × 300 × 0.3 s. An even split would give 135 s.
-    expect(page.locator(".keys")).to_contain_text("3 min")
+    expect(page.locator(".keys")).to_contain_text("180 s")
     page.get_by_label("When does the last job finish?").fill("135")
     press(page, "Try this answer")
     expect(page.locator("#tried")).to_contain_text("the mistake even-split")

@@ -48,3 +48,5 @@ def command(
         failures.append("Download the kept questions, or replace them with --force.")
     if failures:
         raise click.ClickException("\n".join(failures))
+    if publish and not dry_run:
+        click.echo(f"Quizzes published: {sum(change.quiz is not None for change in changes)}.")

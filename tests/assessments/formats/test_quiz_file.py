@@ -16,7 +16,7 @@ max_attempts: null
 late_penalty: 0.1
 items:
   - {question: one, points: 2.5}
-  - {questions: [two, 3], pick: 2, points: 1}
+  - {questions: [two, 3], pick: 2, points: "1"}
 """
 
 
