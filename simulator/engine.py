@@ -147,6 +147,7 @@ class Engine:
         for *_, delivery in self._running:
             if delivery.start < self.now:
                 self.ledger.record_try(delivery, self.now)
+        self.arrived = self.workload.arrived_by(self.now)
         self.broker.close()
 
     def _is_over(self) -> bool:

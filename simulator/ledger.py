@@ -76,8 +76,7 @@ class Ledger:
         for piece in pieces:
             jobs = Series.of([job for job in piece if job not in self.gone]) if self.gone else piece
             if jobs.count:
-                block, first = self._workload.block_of(jobs[0])
-                self.add_unstarted(jobs, block.arrivals.pick(jobs, first))
+                self.add_unstarted(jobs, self._workload.arrivals_of(jobs))
 
     def add_unstarted(self, jobs: Series, arrivals: Series) -> None:
         never = Series([FOREVER], jobs.count)

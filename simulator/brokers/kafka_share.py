@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from simulator.brokers import assignors
@@ -220,12 +221,11 @@ class KafkaShare(Topic):
             return True
         slowest = max(consumer.time_for(self.workload.longest_time) for consumer in team)
         size = (locks - 1) // 4
-        if not size or len(line) > 1:
-            least = (locks - 1) * min(min(block.times.pattern) for block in self.workload.parts)
-        else:
+        columns = [self.workload.times_of(piece) for piece in line]
+        if size and all(column.period >= column.count for column in columns):
             # Any run of `locks - 1` jobs holds at least three whole slices of this size.
-            block, first = self.workload.block_of(line[0][0])
-            times = block.times.pick(line[0], first)
-            slices = range(0, min(times.count - size + 1, times.period * size), size)
-            least = 3 * min(sum(times.values(start, start + size)) for start in slices)
+            times = list(chain.from_iterable(column.values() for column in columns))
+            least = 3 * min(sum(times[at : at + size]) for at in range(0, len(times) - size, size))
+        else:
+            least = (locks - 1) * min(min(column.pattern) for column in columns)
         return min(consumer.time_for(least) for consumer in team) > 2 * len(team) * slowest

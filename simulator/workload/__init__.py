@@ -115,6 +115,14 @@ class Workload:
         index = bisect_right(self.firsts, job) - 1
         return self.blocks[index], self.firsts[index]
 
+    def arrivals_of(self, piece: Series) -> Series:
+        block, first = self.block_of(piece[0])
+        return block.arrivals.pick(piece, first)
+
+    def times_of(self, piece: Series) -> Series:
+        block, first = self.block_of(piece[0])
+        return block.times.pick(piece, first)
+
     def pieces(self) -> list[Series]:
         pairs = zip(self.firsts, self.blocks, strict=True)
         return [Series([first], block.size, 1) for first, block in pairs]
