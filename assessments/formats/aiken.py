@@ -49,6 +49,8 @@ class _Block:
         key = re.fullmatch(r"([A-Z])(?:[.)](?!\s*(?:,|AND |&)).*)?", self.key.upper())
         if not key or (position := ord(key[1]) - ord("A")) >= len(self.options):
             raise Unsupported(f"ANSWER: {self.key} does not name one of its options")
+        if _letter(self.stem[0]):
+            draft.note("Its first line was read as the question. Moodle takes it for an option.")
         if len(self.stem) > 1:
             draft.note(f"The question runs over {len(self.stem)} lines, which were all kept.")
         if self.letters[position] != key[1]:

@@ -26,7 +26,6 @@ class Outcome:
 
     name: str
     kind: str
-    where: str
     id: str = ""
     source: str = ""
     reason: str = ""
@@ -64,10 +63,10 @@ class Bank:
             try:
                 yield _imported(entry, name, seen)
             except (Unsupported, InvalidBank, questions.UnfitVariant) as cause:
-                yield Outcome(name, entry.kind, entry.where, reason=_reason(entry, str(cause)))
+                yield Outcome(name, entry.kind, reason=_reason(entry, str(cause)))
             except questions.InvalidQuestion as cause:
                 reason = _reason(entry, f"{cause.field}: {cause.cause}".removeprefix(": "))
-                yield Outcome(name, entry.kind, entry.where, reason=reason)
+                yield Outcome(name, entry.kind, reason=reason)
 
 
 def open_bank(data: bytes) -> Bank:
@@ -105,7 +104,7 @@ def _imported(entry: Entry, name: str, seen: Counter[str]) -> Outcome:
         heading["tags"] = tags
     source = fit_source(heading, draft)
     notes = tuple(shortened(note, 500) for note in draft.notes)
-    return Outcome(name, entry.kind, entry.where, identity, source, notes=notes)
+    return Outcome(name, entry.kind, identity, source, notes=notes)
 
 
 def _reason(entry: Entry, cause: str) -> str:

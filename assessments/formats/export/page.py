@@ -36,7 +36,7 @@ class Page:
         html = self.prose(self.variant.explanation).replace(questions.TIMELINE_MARKER, "")
         if picture := _PICTURE.search(questions.explanation_html(self.variant)):
             self.files["timeline.svg"] = picture[0].encode()
-            html += '<p><img src="@@PLUGINFILE@@/timeline.svg" alt="Timeline of the run"></p>'
+            html += '<p><img src="@@PLUGINFILE@@/timeline.svg" alt="Timeline" width="640"></p>'
         return html
 
     def _image(self, found: re.Match[str]) -> str:

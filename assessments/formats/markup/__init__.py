@@ -89,6 +89,8 @@ class Markup:
             return ""
         self._files = files
         source = _CONTROLS.sub("", self._as_html(text, style)).strip()
+        if 'class="multilang"' in source or "{mlang" in source:
+            self.note("It is written in several languages, which are all shown.")
         if simple := _ONE_PARAGRAPH.fullmatch(source):
             blocks = markdown.paragraphs(markdown.escape(" ".join(simple[1].split())))
             return self._restore("".join(blocks))

@@ -29,6 +29,8 @@ def number_part(question: Question) -> parts.Part:
             bands.append(parts.around(answer))
         elif answer.text:
             expression = variables.expression(html.unescape(answer.text))
+            if expression == "0":
+                question.draft.note("The answer 0 means zero. Moodle imports it as any number.")
             fields = {"answer": f"={expression}", **_tolerance(question, element, expression)}
             bands.append(parts.Band(fields, answer.credit, answer.feedback))
         else:

@@ -1,6 +1,8 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.assessments.formats.helpers import Imported, imported, outcomes, reason
 
@@ -117,3 +119,12 @@ def test_line_ends_and_a_bom_change_nothing():
     clean = "::Café::Pick\none {\n=a\n~b\n}\n\nSo? {T}\n"
     for saved in ("\ufeff" + clean.replace("\n", "\r\n"), clean.replace("\n", "\r")):
         assert outcomes(saved) == outcomes(clean)
+
+
+PIECES = [*"{}=~#%:\\\n *1aT", "::", "####", "->", "..", "%50%", "[html]", "$$", "<b>", ">3"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_no_question_can_stop_the_next(answers):
+    assert outcomes(f"Odd {{{answers}}}\n\nSo? {{T}}")[-1].status == "imported"
