@@ -61,9 +61,16 @@ def escape(text: str) -> str:
 
 def paragraphs(inline: str) -> list[str]:
     """Inline Markdown, in which a newline is a line break and two end a paragraph."""
-    lines = (re.sub("  +", " ", line).strip() for line in inline.split("\n"))
+    lines = map(_trimmed, inline.split("\n"))
     runs = ("\\\n".join(run) for filled, run in groupby(lines, bool) if filled)
     return [_BLOCK_OPENING.sub(r"\1\\", run) for run in runs]
+
+
+def _trimmed(line: str) -> str:
+    """Keeps an indent made of non-breaking spaces, which is how editors hold pasted code."""
+    line = re.sub("  +", " ", line).lstrip(" ").rstrip()
+    indent = len(line) - len(line.lstrip())
+    return "&nbsp;" * indent * (indent > 1) + line[indent:]
 
 
 class Writer:

@@ -29,6 +29,7 @@ from tests.assessments.formats.helpers import PNG, imported, moodle, reason
         (r'<img class="equation_image" src="/equation_images/x%255E2">', "$x^2$"),
         ("<math><mfrac><mn>1</mn><mi>n</mi></mfrac></math>", r"$\frac{1}{n}$"),
         ('Hi!<a href="https://a.test">x</a> {<b></b>{ bye!', r"Hi\![x](https://a.test) {\{ bye!"),
+        ("if a:<br>&nbsp; go()", "if a:\\\n&nbsp;&nbsp;go()"),
         ("1. snake_case costs $5", r"1\. snake_case costs \$5"),
     ],
 )
@@ -101,7 +102,7 @@ def test_html_past_the_limits_is_refused(source, cause):
     assert cause in reason(moodle("description", text=source))
 
 
-PIECES = [*"ab1 *_`$#-+=|~![]():.<>&{}", "{{", "[[", "___", "&lt;", "\\a", "1. ", "---"]
+PIECES = [*"ab1 *_`#-+=|~![]():.<>&{}", "$a", "{{", "[[", "___", "&lt;", "\\a", "1. ", "---"]
 WORDS = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 WRAPPERS = st.sampled_from(
     ["{}", "<b>{}</b>", "<i>{}</i>", "<p>{}</p>", "{}<br>", "<li>{}</li>", "<span>{}</span>"]
