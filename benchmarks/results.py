@@ -1,7 +1,6 @@
 """The pages of results and a regrade, for a class and for one ten times its size."""
 
 import random
-import statistics
 import time
 from datetime import UTC, datetime
 from typing import Any
@@ -12,6 +11,7 @@ from benchmarks import harness, paper
 from benchmarks.servers import wait_until
 
 CLASS_SIZES = (200, 2000)
+VISITS = 5
 PAGE_QUESTIONS, PAGE_TARGET_MS = 20, 300
 REGRADE_QUESTIONS, REGRADE_TARGET_FLOORS = 10, 0.6
 
@@ -36,7 +36,9 @@ def regrade(api: httpx.Client, quiz: Any, **order: object) -> int:
     return regrade_id
 
 
-def page_times(bench: harness.Bench, api: httpx.Client, learners: int) -> dict[str, float]:
+def page_times(
+    bench: harness.Bench, api: httpx.Client, learners: int
+) -> dict[str, tuple[float, float]]:
     from django.urls import reverse
 
     from assessments.models.courses import Role
@@ -60,15 +62,15 @@ def page_times(bench: harness.Bench, api: httpx.Client, learners: int) -> dict[s
     }
     browser = bench.browser(stories.join(quiz.course, Role.INSTRUCTOR).user)
 
-    def milliseconds(url: str) -> float:
-        began = time.perf_counter()
+    def milliseconds(url: str) -> tuple[float, float]:
         browser.get(url).raise_for_status()
-        return 1000 * (time.perf_counter() - began)
+        cpu, began = harness.cpu_seconds(bench.deployment), time.perf_counter()
+        for _ in range(VISITS):
+            browser.get(url).raise_for_status()
+        wall, cpu = time.perf_counter() - began, harness.cpu_seconds(bench.deployment) - cpu
+        return 1000 * wall / VISITS, 1000 * cpu / VISITS
 
-    return {
-        name: statistics.median(milliseconds(reverse(name, args=args)) for _ in range(7))
-        for name, args in pages.items()
-    }
+    return {name: milliseconds(reverse(name, args=args)) for name, args in pages.items()}
 
 
 def regrade_costs(bench: harness.Bench, api: httpx.Client, learners: int) -> list[float]:
@@ -77,7 +79,9 @@ def regrade_costs(bench: harness.Bench, api: httpx.Client, learners: int) -> lis
     quiz = sat_quiz(api, sources, learners)
     slug = quiz.items.last().template.slug
     drop = bench.measure(lambda: regrade(api, quiz, action="drop", question=slug), units=learners)
-    paper.created(api.post(f"/courses/{quiz.course_id}/questions", json={"source": sources[0] + "\n#"}))
+    paper.created(
+        api.post(f"/courses/{quiz.course_id}/questions", json={"source": sources[0] + "\n#"})
+    )
     correct = bench.measure(lambda: regrade(api, quiz), units=learners)
     return [drop.floors, correct.floors]
 
@@ -89,8 +93,8 @@ def main() -> None:
         costs = [regrade_costs(bench, api, size) for size in CLASS_SIZES]
     sizes = [f"{size:,} learners" for size in CLASS_SIZES]
     harness.table(
-        [f"page, {PAGE_QUESTIONS} questions (ms)", *sizes, "target"],
-        [[name, small[name], large[name], PAGE_TARGET_MS] for name in small],
+        [f"page, {PAGE_QUESTIONS} questions (ms)", *sizes, "of which CPU", "target"],
+        [[name, small[name][0], *large[name], PAGE_TARGET_MS] for name in small],
     )
     dropping, correcting = zip(*costs, strict=True)
     harness.table(

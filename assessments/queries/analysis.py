@@ -6,7 +6,7 @@ Later attempts are left out: they follow feedback, and would count one learner s
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -22,6 +22,7 @@ from assessments.rules import fairness, scoring, statistics
 from assessments.rules.scoring import ItemMark
 
 _IDS_A_QUERY = 20_000
+_read_plain_params = msgspec.json.Decoder(dict[str, int | float | str]).decode
 _Shares = dict[int, dict[int, list[float]]]  # By template id, then by variant id.
 
 
@@ -32,16 +33,31 @@ class Mistake:
     count: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class QuestionAnalysis:
     template: Template
-    given: int
     figures: statistics.QuestionFigures
     rulings: Mapping[str, scoring.RulingKind]
-    statuses: dict[str, Counter[str]]  # By part id.
-    mistakes: list[Mistake]
     comparisons: list[fairness.Comparison]
     marks: dict[int, ItemMark]  # By attempt id.
+
+    @property
+    def given(self) -> int:
+        return len(self.marks)
+
+    @property
+    def statuses(self) -> dict[str, Counter[str]]:
+        """By part id."""
+        statuses: dict[str, Counter[str]] = defaultdict(Counter)
+        for item in self.marks.values():
+            for part in item.parts:
+                statuses[part.id][part.status] += 1
+        return dict(statuses)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        made = [(p.id, p.mistake) for item in self.marks.values() for p in item.parts if p.mistake]
+        return [Mistake(*which, count) for which, count in Counter(made).most_common()]
 
     @property
     def findings(self) -> list[fairness.Comparison]:
@@ -100,9 +116,9 @@ def analyse(quiz: Quiz) -> QuizAnalysis:
         scores=statistics.distribution(scores),
         alpha=statistics.cronbach_alpha(papers),
         questions=[
-            _question(
-                template,
-                marks[template.pk],
+            QuestionAnalysis(
+                template=template,
+                marks=marks[template.pk],
                 figures=figures.get(template.pk, statistics.NO_FIGURES),
                 comparisons=comparisons.get(template.pk, []),
                 rulings=rulings.get(template.pk, {}),
@@ -127,23 +143,6 @@ def reports(quiz: Quiz) -> QuerySet[ProblemReport]:
     return related.defer("variant__document", "variant__version__source")
 
 
-def _question(template: Template, marks: dict[int, ItemMark], **found: Any) -> QuestionAnalysis:
-    statuses: dict[str, Counter[str]] = defaultdict(Counter)
-    mistakes: Counter[tuple[str, str]] = Counter()
-    for part, count in Counter(chain.from_iterable(m.parts for m in marks.values())).items():
-        statuses[part.id][part.status] += count
-        if part.mistake:
-            mistakes[part.id, part.mistake] += count
-    return QuestionAnalysis(
-        template=template,
-        given=len(marks),
-        statuses=dict(statuses),
-        mistakes=[Mistake(*which, count) for which, count in mistakes.most_common()],
-        marks=marks,
-        **found,
-    )
-
-
 def _is_marked(item: ItemMark) -> bool:
     return all(part.status != scoring.PENDING for part in item.parts)
 
@@ -160,8 +159,10 @@ def _drawn(variant_ids: Sequence[int]) -> Iterable[tuple[int, dict[str, fairness
     for start in range(0, len(variant_ids), _IDS_A_QUERY):
         variants = Variant.objects.filter(pk__in=variant_ids[start : start + _IDS_A_QUERY])
         for pk, text in variants.values_list("pk", Cast("drawn", TextField())):
-            drawn = msgspec.json.decode(text)
-            yield pk, {name: _comparable(value) for name, value in drawn.items()}
+            try:
+                yield pk, _read_plain_params(text)
+            except msgspec.ValidationError:
+                yield pk, {name: _comparable(v) for name, v in msgspec.json.decode(text).items()}
 
 
 def _comparable(value: Any) -> fairness.Value:

@@ -47,7 +47,7 @@ class ItemMark(Struct, frozen=True, array_like=True, gc=False):
     variant_id: int  # The one graded against, which after a regrade is not the one shown.
     earned: float
     worth: float
-    parts: list[PartMark]
+    parts: tuple[PartMark, ...]
 
 
 read_marks = json.Decoder(list[ItemMark]).decode
@@ -125,7 +125,7 @@ def mark_item(item: GradedItem) -> ItemMark:
         total_earned += earned
         total_worth += worth
     return ItemMark(
-        item.template_id, item.variant_id, float(total_earned), float(total_worth), marks
+        item.template_id, item.variant_id, float(total_earned), float(total_worth), tuple(marks)
     )
 
 
