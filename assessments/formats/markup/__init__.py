@@ -35,6 +35,8 @@ _MATHS_BY_STYLE = {
 _TAG = re.compile(rf"</?(?:{'|'.join(sorted(tree.KNOWN))})(?:\s[^<>]*)?/?>", re.I)
 _NOT_A_TAG = re.compile(rf"(?!{_TAG.pattern}|<!--|</?(?:script|style)\b)<", re.I)
 _ONE_PARAGRAPH = re.compile(r'(?:<p(?: dir="ltr")?>)?([^<&]*+)(?:<br ?/?>)?(?:</p>)?')
+# Most options and feedback, which read the same in every style.
+_ONLY_WORDS = re.compile(r"[^\W\d_](?: ?(?:[^\W_]|[,.;:?!%/()'-]))*+")
 _CONTROLS = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 # Finished pieces of Markdown travel through the conversion as private-use characters.
@@ -87,6 +89,8 @@ class Markup:
         """`style` is html, plain, markdown, or moodle: HTML whose line breaks count."""
         if not text or text.isspace():
             return ""
+        if _ONLY_WORDS.fullmatch(text):
+            return text
         self._files = files
         source = _CONTROLS.sub("", self._as_html(text, style)).strip()
         if 'class="multilang"' in source or "{mlang" in source:

@@ -28,6 +28,7 @@ _CSS_STYLES = {
 _MARKS = {"strong": "**", "em": "*"}
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+_MAY_BE_SPECIAL = re.compile(r"[\\`$*_<&~{\[\]]")
 _SPECIAL = re.compile(
     r"""
     (?P<blank> (?<=[ ])_{3,} | ^_{3,}(?=[ ]) )  # a line to write on, which can end no emphasis
@@ -56,6 +57,8 @@ class Surroundings(Protocol):
 
 def escape(text: str) -> str:
     """Text that Markdown will leave alone, with no more backslashes than that takes."""
+    if not _MAY_BE_SPECIAL.search(text):
+        return text
     return _SPECIAL.sub(lambda found: found["blank"] or f"\\{found[0]}", text)
 
 
