@@ -1,14 +1,16 @@
 """An attempt as its learner may see it. What is withheld is absent, so no page can leak it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import QuerySet
+
 from assessments import questions
 from assessments.models.attempts import Attempt, AttemptItem
 from assessments.models.bank import Variant
+from assessments.models.compiled import compiled
 from assessments.models.grades import Grade
 from assessments.queries import terms
 from assessments.rules import review
@@ -69,20 +71,15 @@ def shown_grade(attempt: Attempt, visibility: review.Visibility) -> Grade | None
     return attempt.grade if attempt.state == Attempt.State.GRADED and visibility.score else None
 
 
-def open_items(attempt: Attempt, positions: Collection[int] | None = None) -> list[ItemView]:
+def open_items(attempt: Attempt, positions: list[int] | None = None) -> list[ItemView]:
     """Items as they are seen while being answered: all, or those at `positions`."""
     return _items(attempt, None, positions)
 
 
 def _items(
-    attempt: Attempt, grade: Grade | None, positions: Collection[int] | None = None
+    attempt: Attempt, grade: Grade | None, positions: list[int] | None = None
 ) -> list[ItemView]:
-    items = AttemptItem.objects.filter(attempt=attempt.pk)
-    if positions is not None:
-        items = items.filter(position__in=positions)
-    rows = items.order_by("position").values_list(
-        "position", "points", "answers", "revision", "flagged", "variant", "variant__document"
-    )
+    rows = _rows(attempt.pk, positions)
     variants = {variant_id: Variant.thaw(document) for *_, variant_id, document in rows}
     results = _results(grade, variants) if grade else [None] * len(rows)
     return [
@@ -99,6 +96,16 @@ def _items(
             rows, results, strict=True
         )
     ]
+
+
+@compiled
+def _rows(attempt_id: int, positions: list[int] | None) -> QuerySet[AttemptItem, Any]:
+    items = AttemptItem.objects.filter(attempt=attempt_id)
+    if positions is not None:
+        items = items.filter(position__in=positions)
+    return items.order_by("position").values_list(
+        "position", "points", "answers", "revision", "flagged", "variant", "variant__document"
+    )
 
 
 def _results(grade: Grade, shown: dict[int, questions.Variant]) -> list[ItemResult]:

@@ -3,25 +3,21 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 
 from assessments.models.attempts import Attempt, AttemptItem, Response
+from assessments.models.compiled import compiled
 from assessments.models.quizzes import Notice
+from assessments.queries.access import only_or_404
 
 
 def own_attempt(learner_id: int, attempt_id: int) -> Attempt:
     """The attempt with its learner, for as long as they are in the course."""
-    attempts = Attempt.objects.select_related("learner").filter(
-        learner=learner_id,
-        quiz__course__memberships__user=learner_id,
-        quiz__course__memberships__is_active=True,
-    )
-    return get_object_or_404(attempts, pk=attempt_id)
+    return only_or_404(_own_attempts(learner_id, attempt_id))
 
 
 def revisions_of(attempt: Attempt) -> dict[int, int]:
     """By position."""
-    return dict(AttemptItem.objects.filter(attempt=attempt.pk).values_list("position", "revision"))
+    return dict(_revisions(attempt.pk))
 
 
 def answers_at(attempt: Attempt, position: int, revision: int) -> dict[str, Any]:
@@ -40,10 +36,26 @@ def parts_saved(attempt: Attempt, position: int, *, after: int, until: int) -> d
     return {part_id: revision for revision, answers in rows for part_id in answers}
 
 
-def notices_for(attempt: Attempt) -> QuerySet[Notice]:
-    return Notice.objects.filter(quiz=attempt.quiz_id).order_by("pk")
+@compiled
+def notices_of(quiz_id: int) -> QuerySet[Notice, Any]:
+    return Notice.objects.filter(quiz=quiz_id).order_by("pk").values("id", "text")
 
 
-def _saves(attempt: Attempt, position: int) -> QuerySet[Response]:
+@compiled
+def _own_attempts(learner_id: int, attempt_id: int) -> QuerySet[Attempt]:
+    return Attempt.objects.select_related("learner").filter(
+        pk=attempt_id,
+        learner=learner_id,
+        quiz__course__memberships__user=learner_id,
+        quiz__course__memberships__is_active=True,
+    )
+
+
+@compiled
+def _revisions(attempt_id: int) -> QuerySet[AttemptItem, tuple[int, int]]:
+    return AttemptItem.objects.filter(attempt=attempt_id).values_list("position", "revision")
+
+
+def _saves(attempt: Attempt, position: int) -> QuerySet[Any]:
     saves = Response.objects.filter(item__attempt=attempt.pk, item__position=position)
     return saves.order_by("revision")

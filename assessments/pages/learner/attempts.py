@@ -92,7 +92,7 @@ def sitting_context(
 ) -> dict[str, Any]:
     return page_context(attempt, membership) | {
         "setup": script_setup(attempt, items, now),
-        "notices": sitting.notices_for(attempt),
+        "notices": sitting.notices_of(attempt.quiz_id),
     }
 
 

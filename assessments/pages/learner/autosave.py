@@ -16,7 +16,7 @@ from assessments.pages.learner.exam_state import ExamItem, standing
 from assessments.pages.middleware import without_time_zone
 from assessments.pages.parts.fields import named_parts, to_answer
 from assessments.queries import review, sitting
-from assessments.rules.errors import Conflict, Invalid, Refused, Stale
+from assessments.rules.errors import Conflict, Invalid, Stale, TooLarge
 from assessments.services import answering, finishing
 
 
@@ -46,7 +46,7 @@ def save(request: HttpRequest, attempt_id: int, position: int) -> HttpResponse:
         return _answer(attempt, now, status=412, item=item.document(), saved_since=since)
     except Conflict:
         return _answer(_attempt(request, attempt_id, now), now, status=409)
-    except Refused as error:
+    except (Invalid, TooLarge) as error:
         return _answer(attempt, now, status=error.status, refusal=error.message)
     return _answer(attempt, now, saved=True, item=item.document())
 
@@ -65,12 +65,12 @@ def status(request: HttpRequest, attempt_id: int) -> HttpResponse:
         for position, revision in sitting.revisions_of(attempt).items()
         if position in known and known[position] != str(revision)
     ]
-    items = review.open_items(attempt, moved)
+    items = review.open_items(attempt, moved) if moved else []
     return _answer(
         attempt,
         now,
         items=[ExamItem(item, attempt.locale).document() for item in items],
-        notices=list(sitting.notices_for(attempt).values("id", "text")),
+        notices=sitting.notices_of(attempt.quiz_id),
     )
 
 
