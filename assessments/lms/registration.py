@@ -8,7 +8,7 @@ import msgspec
 
 from assessments.lms import gradebook, http, roster
 from assessments.lms.launches import HISTORY_PARAMETER
-from assessments.lms.values import Id, Url
+from assessments.lms.values import Id, Url, printable
 
 TOOL_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 PLATFORM_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-platform-configuration"
@@ -49,6 +49,11 @@ class Configuration(msgspec.Struct):
     authorization_server: str = ""
     scopes_supported: tuple[str, ...] = tuple(SCOPES)
     product: _Product = msgspec.field(name=PLATFORM_CONFIGURATION, default_factory=_Product)
+
+    @property
+    def audience(self) -> str:
+        """Canvas gives a bare host name here, and is known to take its token URL."""
+        return printable(self.authorization_server) if "://" in self.authorization_server else ""
 
 
 class _Deployment(msgspec.Struct):

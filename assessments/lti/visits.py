@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from assessments.models.accounts import User
 
+VISIT_SECONDS = 24 * 3600
 _VISIT = re.compile(r"/visit/([\w.-]+)(/.*)", re.ASCII | re.DOTALL)
 _SALT = "simgrade.lti.visit"
 
@@ -21,6 +22,7 @@ def sign_in(request: HttpRequest, user: User, *, has_cookies: bool) -> str:
     """Gives the prefix that the session's paths must carry."""
     if not has_cookies:
         request.session = type(request.session)()
+        request.session.set_expiry(VISIT_SECONDS)
     auth.login(request, user)
     # A new CSRF secret would break the exam that they have open in another tab.
     request.META["CSRF_COOKIE_NEEDS_UPDATE"] = False

@@ -82,9 +82,9 @@ def resend(*, deliveries: QuerySet[Delivery], now: datetime) -> int:
 
 
 def oldest_owed(now: datetime) -> datetime | None:
-    """Since when the oldest score that a worker could send now has been due."""
-    due = Delivery.objects.filter(due_at__lte=now, receiver__free_at__lte=now)
-    moments = [due.aggregate(oldest=Min("due_at"))["oldest"], jobs.oldest_owed(Work.SCORES, now)]
+    """Since when the oldest score that is neither withheld nor refused has been waiting."""
+    owed = Delivery.objects.filter(due_at__isnull=False, owed_at__lte=now)
+    moments = [owed.aggregate(oldest=Min("owed_at"))["oldest"], jobs.oldest_owed(Work.SCORES, now)]
     return min(filter(None, moments), default=None)
 
 

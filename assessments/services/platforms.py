@@ -7,7 +7,6 @@ from datetime import datetime, timedelta
 from django.db import transaction
 
 from assessments.lms import http, registration
-from assessments.lms.values import printable
 from assessments.models.accounts import digest
 from assessments.models.lti import Deployment, Platform, RegistrationInvitation, SpentNonce
 from assessments.models.outbox import Receiver
@@ -94,7 +93,7 @@ def _register_dynamically(
         auth_url=configuration.authorization_endpoint,
         token_url=configuration.token_endpoint,
         jwks_url=configuration.jwks_uri,
-        audience=printable(configuration.authorization_server),
+        audience=configuration.audience,
         now=now,
     )
 

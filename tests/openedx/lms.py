@@ -45,6 +45,7 @@ settings.configure(
         }
     },
     TEMPLATES=[{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}],
+    DEBUG_PROPAGATE_EXCEPTIONS=True,  # To the log.
     LMS_ROOT_URL=f"http://127.0.0.1:{PORT}",
     PLATFORM_NAME="Open edX",
     USAGE_ID_PATTERN=r"(?P<usage_id>[^/]+)",
@@ -95,6 +96,7 @@ def replace_the_rest_of_open_edx():
     compat.get_user_from_external_user_id = user_of
     compat.user_has_studio_write_access = lambda *_: True
     compat.get_course_members = members
+    compat.merge_course_forum_roles = lambda course_key, members: members
     views.LtiNrpsContextMembershipViewSet.attach_external_user_ids = attach_external_ids
 
 

@@ -73,6 +73,7 @@ class School:
 @pytest.fixture
 def new_school(db, settings):
     settings.PRIVATE_PLATFORMS = True
+    settings.WHITENOISE_AUTOREFRESH = True  # Or each browser would list every static file.
     keysets._keysets.clear()
     access._tokens.clear()
     ToolKey.objects.get_or_create(kid=a_tool_key()["kid"], defaults=a_tool_key())

@@ -31,7 +31,7 @@ def delivery_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
     course = membership.course
     rows = _chosen(course, request.GET).select_related("learner", "quiz", "placement", "webhook")
-    pages = Paginator(rows.order_by("-owed_at", "pk"), PAGE_SIZE)
+    pages = Paginator(rows.order_by("-quiz", "learner__name", "pk"), PAGE_SIZE)
     context = {
         "course": course,
         "membership": membership,

@@ -25,7 +25,7 @@ BATCH_SIZE = 50
 # Changes of rules wake a withheld score. This catches an attempt that ends before its time.
 WITHHELD_RECHECK = timedelta(minutes=5)
 
-_PROGRESS = ["state", "due_at", "failures", "tried_at", "answer"]
+_PROGRESS = ["state", "owed_at", "due_at", "failures", "tried_at", "answer"]
 _LAST_MESSAGE = ["report_json", "arrival", "stamped_at"]
 
 
@@ -74,7 +74,8 @@ def _pack_quiz(batch: Batch, quiz: Quiz, deliveries: list[Delivery], clock: jobs
             delivery.state = Delivery.State.ACCEPTED if has_arrived else Delivery.State.NOTHING
             delivery.due_at = None
         elif report.score is not None and not visibility[delivery.learner_id].score:
-            delivery.state, delivery.due_at = Delivery.State.WITHHELD, recheck_at
+            delivery.state = Delivery.State.WITHHELD
+            delivery.owed_at = delivery.due_at = recheck_at
         else:
             batch.before.append(copy(delivery))
             message = _stamp(delivery, report, names[delivery.learner_id], now)

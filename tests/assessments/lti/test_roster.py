@@ -1,0 +1,87 @@
+import pytest
+from django.urls import reverse
+
+from assessments.lms import access, http
+from assessments.models.courses import Membership, Role
+from assessments.models.lti import Context
+from tests import stories
+from tests.standin.platform import INSTRUCTOR
+from tests.standin.server import Reply, Server
+
+
+@pytest.fixture
+def sync(school, platform):
+    """The teacher has launched, and so has a learner who is not on the roster."""
+    platform.members = [{"user_id": n, "roles": ["Learner"]} for n in range(120)]
+    school.launch(sub="dropped")
+    teacher = school.teacher(platform.roster_claim)
+
+    def press_the_button():
+        teacher.post(reverse("roster-sync", args=[school.member("teacher-1").course_id]))
+        stories.run_owed_work()
+        return Context.objects.get().roster_failure
+
+    return press_the_button
+
+
+def test_a_teachers_launch_adds_the_class_and_removes_nobody(school, platform, sync):
+    stories.run_owed_work()
+    school.teacher(platform.roster_claim)
+    stories.run_owed_work()
+
+    assert Membership.objects.filter(is_active=True, role=Role.LEARNER).count() == 121
+    assert [request.target for request in platform.received("members")] == [
+        "/Course/members",
+        "/Course/members?type_id=3&From=50",
+        "/Course/members?type_id=3&From=100",
+    ]
+
+
+def test_a_sync_makes_the_course_match(school, platform, sync):
+    for sub in "012":
+        school.launch(sub=sub, claims={"name": "Known"})
+    platform.members[0] |= {"status": "Inactive"}
+    platform.members[1] |= {"roles": [INSTRUCTOR], "name": "Promoted"}
+    platform.members[3] |= {"roles": ["Mentor"]}
+    assert sync() == ""
+
+    inactive = Membership.objects.filter(is_active=False)
+    assert {member.user.external_id for member in inactive} == {"0", "dropped"}
+    assert (school.member("1").role, school.member("1").user.name) == (Role.INSTRUCTOR, "Promoted")
+    assert school.member("2").user.name == "Known"
+    assert not Membership.objects.filter(user__external_id="3")
+
+
+@pytest.mark.parametrize("cause", ["500", "did not answer", "unreadable"])
+def test_nobody_is_removed_unless_the_last_page_arrives(school, platform, sync, monkeypatch, cause):
+    monkeypatch.setattr(http, "CALL_SECONDS", 0.5)
+    failures = {
+        "500": Reply(500),
+        "did not answer": platform.stay_silent,
+        "unreadable": Reply(body={}),
+    }
+    platform.script("members", platform.on_members, failures[cause])
+    assert cause in sync()
+    assert school.member("dropped").is_active
+
+
+def test_the_token_is_not_taken_to_another_origin(platform, sync):
+    with Server() as other:
+        link = {"Link": f'<{other.url}/members>; rel="next"'}
+        platform.script("members", Reply(body={"members": []}, headers=link))
+        assert "next page is not on" in sync()
+    assert other.requests == []
+
+
+def test_a_list_that_never_ends_is_given_up(sync, monkeypatch):
+    monkeypatch.setattr(access, "MAX_PAGES", 2)
+    assert "had not ended after 2 pages" in sync()
+
+
+def test_rest_asks_for_a_sync_and_reads_how_it_went(school, platform, sync):
+    platform.script("token", Reply(body={"access_token": "a", "scope": "another"}))
+    teacher = school.member("teacher-1")
+    api, url = stories.api_for(teacher.user), reverse("api-roster-sync", args=[teacher.course_id])
+    assert api.post(url).json()["is_reading"]
+    stories.run_owed_work()
+    assert "does not allow" in api.get(url).json()["failure"]
