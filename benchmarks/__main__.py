@@ -9,7 +9,6 @@ BENCHMARKS = [
     "formats",
     "exam",
     "pages",
-    "player",
     "lti",
     "authoring",
     "results",

@@ -16,6 +16,7 @@ from assessments.services import (
     bank,
     courses,
     finishing,
+    practice,
     publishing,
     quizzes,
     starting,
@@ -118,3 +119,9 @@ def save(attempt, position=1, now=None, revision=None, **answers):
 def submit(attempt, now=None):
     now = now or timezone.now()
     return finishing.submit_attempt(user=attempt.learner, attempt_id=attempt.pk, now=now)
+
+
+def practise(membership, template_id):
+    return practice.draw_exercise(
+        membership=membership, template_id=template_id, now=timezone.now()
+    )

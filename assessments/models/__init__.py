@@ -10,6 +10,7 @@ from . import (
     outbox,
     practice,
     quizzes,
+    rates,
     regrades,
     signin,
 )
@@ -26,6 +27,7 @@ __all__ = [
     "outbox",
     "practice",
     "quizzes",
+    "rates",
     "regrades",
     "signin",
 ]

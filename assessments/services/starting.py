@@ -18,7 +18,7 @@ from assessments.models.quizzes import Quiz, QuizItem
 from assessments.queries.terms import terms_of
 from assessments.rules import dealing
 from assessments.rules.errors import Conflict, Forbidden
-from assessments.services import deadlines, finishing, quizzes
+from assessments.services import deadlines, finishing, quizzes, rates
 
 
 def start_attempt(
@@ -27,6 +27,8 @@ def start_attempt(
     """The attempt to sit, and whether it is new. For staff it is a preview, even of a draft."""
     if not membership.is_active:
         raise Forbidden("left-course", "This learner is no longer in the course.")
+    if access_code:
+        rates.spend(rates.ACCESS_CODES, by=membership.user_id, now=now)
     previews = _preview_items(quiz) if membership.is_staff else None
     with transaction.atomic():
         quiz = quizzes.lock(quiz)

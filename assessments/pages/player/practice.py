@@ -1,0 +1,119 @@
+"""Practice: predict, check, read the explanation, and try another."""
+
+from itertools import groupby
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_GET, require_POST
+
+from assessments import questions
+from assessments.models.courses import Membership
+from assessments.pages.authoring.common import get_or_post
+from assessments.pages.parts.fields import posted_answers
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, practice
+from assessments.rules.errors import Conflict, Invalid
+from assessments.services import practice as practising
+from assessments.services import rates, reporting
+
+HABITS_SHOWN = 6
+
+
+@require_GET
+@login_required
+def overview(request: SignedInRequest, course_id: int) -> HttpResponse:
+    membership, now = access.membership_for(request.user, course_id), timezone.now()
+    try:
+        practice.refuse_during_exam(request.user.pk, course_id, now)
+    except Conflict as refusal:
+        return _show(request, membership, "practice", refusal=refusal)
+    items = list(practice.open_items(membership.course).defer("variant_ids", "version__source"))
+    progress = practice.progress(membership)
+    quizzes = [
+        (quiz, [(item, progress.get(item.template_id)) for item in own])
+        for quiz, own in groupby(items, lambda item: item.quiz)
+    ]
+    return _show(
+        request,
+        membership,
+        "practice",
+        quizzes=quizzes,
+        habits=practice.habits(membership, now)[:HABITS_SHOWN],
+        open_templates={item.template_id for item in items},
+    )
+
+
+@require_POST
+@login_required
+def draw(request: SignedInRequest, course_id: int, template_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id)
+    try:
+        exercise = practising.draw_exercise(
+            membership=membership, template_id=template_id, now=timezone.now()
+        )
+    except Conflict as refusal:
+        messages.warning(request, refusal.message)
+        return redirect("practice", course_id)
+    return redirect("exercise", course_id, exercise.pk)
+
+
+@get_or_post
+@login_required
+def exercise(request: SignedInRequest, course_id: int, exercise_id: int) -> HttpResponse:
+    membership, now = access.membership_for(request.user, course_id), timezone.now()
+    exercise = practice.exercise_for(membership, exercise_id, now)
+    content, locale = exercise.variant.content, membership.course.locale
+    answers, fault = exercise.answers, ""
+    if request.method == "POST" and not exercise.is_checked:
+        answers = posted_answers(content.sheet, request.POST)
+        try:
+            if "hint" in request.POST:
+                practising.show_hint(exercise=exercise)
+            else:
+                practising.check(exercise=exercise, answers=answers, locale=locale, now=now)
+                return redirect("exercise", course_id, exercise_id)
+        except Invalid as error:
+            fault = error.message
+    graded = None
+    if exercise.is_checked:
+        rates.spend(rates.SIMULATIONS, by=request.user.pk, now=now)
+        graded = questions.grade(content.key, answers, locale)
+    context = trying(content, answers, graded, exercise.hints_shown)
+    return _show(request, membership, "exercise", exercise=exercise, fault=fault, **context)
+
+
+@require_POST
+@login_required
+def report(request: SignedInRequest, course_id: int, exercise_id: int) -> HttpResponse:
+    membership, now = access.membership_for(request.user, course_id), timezone.now()
+    variant = practice.exercise_for(membership, exercise_id, now).variant
+    text = request.POST.get("text", "")
+    reporting.report_variant(learner=request.user, variant=variant, text=text, now=now)
+    messages.success(request, "Thank you. Your report was sent.")
+    return redirect("exercise", course_id, exercise_id)
+
+
+def trying(
+    content: questions.Variant, answers: Any, graded: questions.Graded | None, hints_shown: int
+) -> dict[str, Any]:
+    """The context of player/trying.html. The key is in it only once the answers are checked."""
+    hints = [hint for part in content.key.parts for hint in part.hints]
+    return {
+        "sheet": content.sheet,
+        "answers": answers,
+        "hints": hints[:hints_shown],
+        "has_another_hint": hints_shown < len(hints),
+        "graded": graded,
+        "variant": content if graded else None,
+    }
+
+
+def _show(
+    request: SignedInRequest, membership: Membership, template: str, **context: Any
+) -> HttpResponse:
+    context |= {"course": membership.course, "membership": membership}
+    return render(request, f"player/{template}.html", context)

@@ -1,0 +1,85 @@
+"""A run in the player, with the form that asks what if."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from assessments.models.courses import Role
+from assessments.pages.authoring.common import refusals_shown_on
+from assessments.pages.requests import SignedInRequest
+from assessments.queries import access, practice
+from assessments.questions import what_if
+from assessments.services import replays
+
+BROKERS = {
+    "kafka": "Kafka, classic group",
+    "kafka_share": "Kafka, share group",
+    "sqs": "SQS",
+    "sqs_fifo": "SQS FIFO",
+    "rabbitmq": "RabbitMQ",
+    "bullmq": "BullMQ",
+}
+
+
+class WhatIfForm(forms.Form):
+    broker = forms.ChoiceField(choices=BROKERS)
+    key = forms.ChoiceField()
+    partitions = forms.IntegerField(min_value=1, max_value=what_if.MAX_COUNT, help_text="On Kafka.")
+    consumers = forms.IntegerField(min_value=1, max_value=what_if.MAX_COUNT)
+    concurrency = forms.IntegerField(label="Threads each", min_value=1, max_value=what_if.MAX_COUNT)
+
+    def __init__(self, request: HttpRequest, scenario: dict[str, Any]) -> None:
+        asked = request.GET if "broker" in request.GET else None
+        super().__init__(asked, initial=asdict(what_if.levers_of(scenario)))
+        self.fields["key"].choices = what_if.keys_of(scenario)  # type: ignore[attr-defined]
+
+
+def replay_context(request: HttpRequest, subject: replays.Subject) -> dict[str, Any]:
+    form, now = WhatIfForm(request, subject.scenario), timezone.now()
+    if form.is_valid():
+        with refusals_shown_on(form):
+            levers = what_if.Levers(**form.cleaned_data)
+            return {"form": form, "replay": replays.play(subject, levers, now)}
+    return {"form": form, "replay": replays.play(subject, None, now)}
+
+
+@require_GET
+@login_required
+def of_item(request: SignedInRequest, attempt_id: int, position: int) -> HttpResponse:
+    attempt, membership = access.attempt_and_membership_for(request.user, attempt_id, Role.LEARNER)
+    subject = replays.of_item(attempt, membership, position, timezone.now())
+    context = {
+        "course": membership.course,
+        "membership": membership,
+        "title": f"Question {position} of {attempt.quiz.title}",
+        "back": f"{reverse('attempt', args=[attempt_id])}#question-{position}",
+    }
+    return _show(request, subject, context)
+
+
+@require_GET
+@login_required
+def of_exercise(request: SignedInRequest, course_id: int, exercise_id: int) -> HttpResponse:
+    membership = access.membership_for(request.user, course_id)
+    exercise = practice.exercise_for(membership, exercise_id, timezone.now())
+    context = {
+        "course": membership.course,
+        "membership": membership,
+        "title": exercise.variant.version.title,
+        "back": reverse("exercise", args=[course_id, exercise_id]),
+    }
+    return _show(request, replays.of_exercise(exercise, membership), context)
+
+
+def _show(request: HttpRequest, subject: replays.Subject, context: dict[str, Any]) -> HttpResponse:
+    """A player inside another page asks the same address for the run alone."""
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse(replays.play(subject, None, timezone.now()))
+    return render(request, "player/replay.html", context | replay_context(request, subject))

@@ -1,0 +1,121 @@
+// Lag and the oldest job's age over one time axis, with the true finish and the learner's answer.
+
+import { duration, set, shortCount, svg } from "./dom.js";
+import { line } from "./state.js";
+
+const ROW = 16;
+const PLOT = 58;
+const GAP = 26;
+const CHARACTER = 6.6;
+const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
+const SERIES = [
+  ["lag", "Lag", (peak) => `${shortCount(peak)} jobs`],
+  ["oldest_age", "Oldest job’s age", duration],
+];
+
+export class Plots {
+  constructor({ runs, marks }, end, width) {
+    this.width = width;
+    // A wild answer is pinned to the edge, so that it does not squeeze the run out of sight.
+    this.end = Math.max(end, ...marks.map(({ at }) => Math.min(at, 2 * end)));
+    const flags = this.flags(runs, marks);
+    const top = flags.length * ROW + GAP;
+    this.bottom = top + 2 * PLOT + GAP;
+    this.playhead = svg("line", { y1: top - 6, y2: this.bottom, class: "playhead" });
+    const label = `Lag and the oldest job’s age over time. ${flags.map(({ text }) => text).join(". ")}`;
+    this.element = svg(
+      "svg",
+      { viewBox: `0 0 ${width} ${this.bottom + 20}`, class: "chart", role: "img", "aria-label": label },
+      ...runs[0].trace.pauses.map(([from, to]) => this.drawPause(from, to, top)),
+      ...flags.map((flag, index) => this.drawFlag(flag, index)),
+      ...SERIES.map((series, index) => this.drawPlot(runs, series, top + index * (PLOT + GAP))),
+      ...this.ticks().map((at) => this.drawTick(at)),
+      this.playhead,
+    );
+  }
+
+  show(time) {
+    set(this.playhead, { x1: this.x(time), x2: this.x(time) });
+  }
+
+  x(time) {
+    return 1 + (this.width - 2) * Math.min(time / this.end, 1);
+  }
+
+  flags(runs, marks) {
+    const asksCatchUp = marks.some(({ figure }) => figure === "catch_up_time");
+    const truths = runs.flatMap(({ label, trace }, index) => {
+      const kind = `series-${index + 1}`;
+      const whose = (text) => (runs.length > 1 ? `${label}: ${text.toLowerCase()}` : text);
+      const resumed = trace.pauses.at(-1)?.[1] ?? 0;
+      const flags = [];
+      if (trace.catch_up_time && (resumed || asksCatchUp)) {
+        const text = whose(`Caught up after ${duration(trace.catch_up_time)}`);
+        flags.push({ kind, text, at: resumed + trace.catch_up_time });
+      }
+      if (trace.drain_time !== null && (!flags.length || (marks.length && !asksCatchUp))) {
+        const text = whose(`${marks.length ? "True finish" : "Ends"} at ${duration(trace.drain_time)}`);
+        flags.push({ kind, text, at: trace.drain_time });
+      }
+      return flags;
+    });
+    const answers = marks.map(({ at, read_as }) => ({
+      at,
+      kind: "series-4 answer",
+      text: `Your answer: ${read_as}${at > this.end ? " →" : ""}`,
+    }));
+    return [...truths, ...answers].sort((one, other) => other.at - one.at);
+  }
+
+  drawFlag({ at, kind, text }, row) {
+    const [x, y] = [this.x(at), (row + 0.75) * ROW];
+    const fitsLeft = x > text.length * CHARACTER + 6;
+    return svg(
+      "g",
+      { class: `flag ${kind}` },
+      svg("line", { x1: x, x2: x, y1: y - 10, y2: this.bottom }),
+      svg("text", { x: fitsLeft ? x - 6 : x + 6, y, "text-anchor": fitsLeft ? "end" : "start" }, text),
+    );
+  }
+
+  drawPause(from, to, top) {
+    const [x, width] = [this.x(from), this.x(to) - this.x(from)];
+    return svg("rect", { x, width, y: top, height: this.bottom - top, class: "pause" });
+  }
+
+  drawPlot(runs, [name, title, spell], top) {
+    const lines = runs.map(({ trace }) => line(trace, name));
+    const peak = Math.max(...lines.flat().map(([, value]) => value));
+    const y = (value) => top + PLOT * (1 - value / (peak || 1));
+    const paths = lines.map((points, index) => {
+      const d = `M${points.map(([at, value]) => `${this.x(at)} ${y(value)}`).join("L")}`;
+      return svg(
+        "g",
+        { class: `series-${index + 1}` },
+        svg("path", { class: "area", d: `${d}V${y(0)}H${this.x(0)}Z` }),
+        svg("path", { class: "line", d }),
+      );
+    });
+    return svg(
+      "g",
+      {},
+      svg("line", { x1: 0, x2: this.width, y1: y(0), y2: y(0), class: "axis" }),
+      ...paths,
+      svg("text", { x: 0, y: top - 8 }, `${title}, up to ${spell(peak)}`),
+    );
+  }
+
+  ticks() {
+    const least = this.end / Math.max(Math.floor(this.width / 90), 2);
+    const decade = 10 ** Math.floor(Math.log10(least));
+    const round = [1, 2, 5, 10].map((factor) => factor * decade).find((step) => step >= least);
+    const step = (least >= 1 && STEPS.find((each) => each >= least)) || round;
+    return Array.from({ length: Math.floor(this.end / step + 1e-9) + 1 }, (_, index) => index * step);
+  }
+
+  drawTick(at) {
+    const x = this.x(at);
+    const anchor = x < 20 ? "start" : x > this.width - 30 ? "end" : "middle";
+    return svg("text", { x, y: this.bottom + 16, "text-anchor": anchor }, duration(at));
+  }
+}
