@@ -53,6 +53,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="RateCount",
+            fields=[
+                ("key", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="RegistrationInvitation",
             fields=[
                 (
@@ -1616,6 +1624,102 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="reports",
+                        to="assessments.variant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Exercise",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("hints_shown", models.PositiveSmallIntegerField(default=0)),
+                ("answers", assessments.models.fields.DocumentField(default=dict)),
+                (
+                    "score",
+                    models.FloatField(
+                        help_text="A fraction, once the answers are checked.", null=True
+                    ),
+                ),
+                (
+                    "mistakes",
+                    assessments.models.fields.DocumentField(
+                        default=dict, help_text="Their feedback as HTML, by mistake id."
+                    ),
+                ),
+                ("created_at", models.DateTimeField()),
+                (
+                    "learner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exercises",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "template",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exercises",
+                        to="assessments.template",
+                    ),
+                ),
+                (
+                    "variant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exercises",
+                        to="assessments.variant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Embed",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(max_length=32, unique=True)),
+                ("title", models.CharField(max_length=200)),
+                ("introduction", models.TextField(blank=True, max_length=2000)),
+                (
+                    "scenario",
+                    assessments.models.fields.DocumentField(
+                        blank=True, default=dict, help_text="Empty for a question."
+                    ),
+                ),
+                ("created_at", models.DateTimeField()),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="embeds",
+                        to="assessments.course",
+                    ),
+                ),
+                (
+                    "template",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="embeds",
+                        to="assessments.template",
+                    ),
+                ),
+                (
+                    "variants",
+                    models.ManyToManyField(
+                        help_text="Built ahead, so that visitors build none.",
+                        related_name="embeds",
                         to="assessments.variant",
                     ),
                 ),
