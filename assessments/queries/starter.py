@@ -9,7 +9,7 @@ from pathlib import Path
 
 from assessments.formats.folder import read_folder
 from assessments.formats.quiz_file import quiz_name, read_quiz
-from assessments.questions import parse
+from assessments.questions import load_yaml
 
 FOLDER = Path(__file__).parents[1] / "bank"
 _UNSEEN = re.compile(r"^(?:id|title|tags):.*$|^\s*#.*$|\s", re.MULTILINE)
@@ -51,8 +51,9 @@ def questions() -> dict[str, StarterQuestion]:
     found = {}
     for path, source in read_folder(FOLDER).items():
         if not quiz_name(path):
-            question = parse(source)
-            found[question.id] = StarterQuestion(path, source, question.title, tuple(question.tags))
+            fields = load_yaml(source)  # Compiling them all would hold up the first page.
+            tags = tuple(fields.get("tags", ()))
+            found[fields["id"]] = StarterQuestion(path, source, fields["title"], tags)
     return found
 
 

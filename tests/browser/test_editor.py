@@ -62,6 +62,8 @@ def test_a_simulated_question_is_tried_checked_and_saved(
     expect(page.locator("#tried")).to_contain_text("the mistake even-split")
     assert_accessible(page)
 
+    page.get_by_role("radio", name="Help").check()
+    assert_accessible(page)
     page.get_by_label("Check", exact=True).check()
     expect(page.get_by_text("Fit for an exam.")).to_be_visible(timeout=20_000)
     assert_accessible(page)
