@@ -76,7 +76,7 @@ class _Planner:
         if pool is None or pool.version_id in (None, version.pk):
             return
         try:
-            variants = publishing.draw_variants(version, self.quiz.pool_size)
+            variants = publishing.draw_variants(version, self.quiz)
         except UNBUILDABLE as error:
             raise Conflict("unfit-question", f"{version.template.slug}: {error}") from None
         if accepted := self._accepted(version.template_id):

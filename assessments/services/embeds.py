@@ -3,6 +3,7 @@
 import secrets
 from datetime import datetime
 
+import msgspec
 from django.db import transaction
 
 import simulator
@@ -10,12 +11,12 @@ from assessments import questions
 from assessments.models.courses import Course
 from assessments.models.practice import Embed
 from assessments.questions import replay
-from assessments.questions.numbers import plain
 from assessments.rules.errors import Invalid
 from assessments.services import practice
 from assessments.services.validation import save_valid
 
 VARIANTS = 30
+_AS_NUMBERS = msgspec.json.Encoder(decimal_format="number")
 
 
 def publish_walkthrough(
@@ -23,7 +24,7 @@ def publish_walkthrough(
 ) -> Embed:
     """`scenario` is the text of a scenario file."""
     try:
-        data = plain(questions.load_yaml(scenario))
+        data = msgspec.json.decode(_AS_NUMBERS.encode(questions.load_yaml(scenario)))
         replay.run(data, label=title, budget=replay.VISITOR_BUDGET)
     except (questions.InvalidQuestion, simulator.InvalidScenario) as error:
         raise Invalid("scenario", str(error)) from None

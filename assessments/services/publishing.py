@@ -49,7 +49,7 @@ def build_pool(item_id: int, now: datetime) -> None:
     if item is None or (version := item.building) is None:
         return
     try:
-        variants, cause = draw_variants(version, item.quiz.pool_size), ""
+        variants, cause = draw_variants(version, item.quiz), ""
     except (questions.UnfitVariant, questions.InvalidQuestion) as error:
         variants, cause = [], f"{item.template.slug}: {error}"
 
@@ -68,13 +68,23 @@ def build_pool(item_id: int, now: datetime) -> None:
         _settle(quiz)
 
 
-def draw_variants(version: TemplateVersion, size: int) -> list[Variant]:
+def draw_variants(version: TemplateVersion, quiz: Quiz) -> list[Variant]:
     """A pool, not yet stored, of a question that passes its checks."""
     report = questions.check(version.question)
     if not report.ok:
         raise questions.UnfitVariant(*report.problems)
-    pool = questions.draw_pool(version.question, size, secrets.randbits(63))
-    return [Variant.freeze(content, version) for content in pool]
+    practised = Variant.objects.filter(
+        version__template=version.template_id, purpose=Variant.Purpose.PRACTICE
+    )
+    known = set(practised.values_list("fingerprint", flat=True))
+    spare = quiz.pool_size // 4 + 1 if quiz.allow_practice else 0
+    wanted = quiz.pool_size + spare + len(known)
+    drawn = list(questions.draw_pool(version.question, wanted, secrets.randbits(63)))
+    size = min(quiz.pool_size, len(drawn) - len(drawn) // 5 * quiz.allow_practice)
+    # Learners have seen the keys of what was practised, but too small a pool would be worse.
+    fresh = [content for content in drawn if content.fingerprint not in known]
+    pool = fresh if 2 * len(fresh) >= size else drawn
+    return [Variant.freeze(content, version) for content in pool[:size]]
 
 
 def _settle(quiz: Quiz) -> None:
