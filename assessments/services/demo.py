@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
 
@@ -44,7 +45,10 @@ def ensure_demo(*, now: datetime) -> Demo:
 
 def _make_course(instructor: User, now: datetime) -> Course:
     course = courses.create_course(creator=instructor, title="Message queues (demo)", now=now)
-    copying.copy_starter(course=course, author=instructor, now=now, slugs=[OPENING_QUESTION])
+    copy_starter = partial(
+        copying.copy_into, course=course, source=None, author=instructor, now=now
+    )
+    copy_starter(slugs=[OPENING_QUESTION])
     opening = quizzes.create_quiz(
         course=course,
         name=OPENING_QUESTION,
@@ -55,7 +59,7 @@ def _make_course(instructor: User, now: datetime) -> Course:
         now=now,
         **_OPEN_BOOK,
     )
-    copying.copy_starter(course=course, author=instructor, now=now, quiz_names=starter.quizzes())
+    copy_starter(quiz_names=starter.quizzes())
     for quiz in course.quizzes.exclude(pk=opening.pk):
         quizzes.update_quiz(quiz=quiz, pool_size=demo_class.CLASS_SIZE, now=now, **_OPEN_BOOK)
     for quiz in course.quizzes.order_by("pk"):
