@@ -76,8 +76,8 @@ def _time_caught_up(
             engine, span = _until(scenario, steady + 4 * span + 1, budget), 4 * span
         budget.spend(trial.spent)
         course = Course(engine)
-        if course.caught_up is not None:
-            return course.caught_up, engine.choices
+        if (time := course.find_caught_up()) is not None:
+            return time, engine.choices
         early, middle, late = course.waiting.over([steady + span // part for part in (4, 2, 1)])
         if span >= longest or (early <= middle <= late and engine.workload.size > _ENOUGH_JOBS):
             return None, engine.choices

@@ -18,14 +18,15 @@ if TYPE_CHECKING:
 
 
 class Partition:
-    __slots__ = ("closed_until", "committed", "holder", "in_flight", "transactions")
+    __slots__ = ("closed_until", "commit_due", "committed", "holder", "in_flight", "transactions")
 
     def __init__(self) -> None:
         self.committed = 0
         """Jobs below this number are committed."""
+        self.commit_due = False
         self.in_flight: set[int] = set()
         self.holder: Consumer | None = None
-        """Who has the jobs in flight. A new owner waits for them."""
+        """Who is working on it, to the end of their jobs or their poll. A new owner waits."""
         self.closed_until = 0
         self.transactions: list[tuple[int, int]] = []
         """The first job and the end of each."""
@@ -69,7 +70,7 @@ class Kafka(Topic):
 
     def head(self, partition: int, consumer: Consumer) -> int:
         state, job = self._state[partition], self.queues[partition].peek()
-        if state.closed_until > self.engine.now or (state.in_flight and state.holder != consumer):
+        if state.closed_until > self.engine.now or state.holder not in (None, consumer):
             return EMPTY
         return EMPTY if state.transactions and job >= self._first_unreadable(state) else job
 
@@ -98,8 +99,8 @@ class Kafka(Topic):
         if not delivery.stale:
             state = self._state[partition]
             state.in_flight.discard(delivery.job)
-            if not state.in_flight and not self._owns(consumer, partition):
-                self._commit_offsets([partition])
+            if not state.in_flight and not self._in_polls:
+                self._let_go(partition, consumer)
         if (poll := self._polls.get(consumer)) is not None:
             poll.discard(delivery)
             if not poll:
@@ -113,8 +114,14 @@ class Kafka(Topic):
         if consumer.present and consumer.number not in self.members:
             self.joined(consumer)
             self.regroup()
-        elif self._commit == "each_poll":
-            self._commit_offsets(self.assignment.get(consumer.number, []))
+        for partition in [p for p, state in self._state.items() if state.holder is consumer]:
+            self._let_go(partition, consumer)
+
+    def _let_go(self, partition: int, consumer: Consumer) -> None:
+        state = self._state[partition]
+        state.holder = None
+        if state.commit_due or self._commit == "each_poll" or not self._owns(consumer, partition):
+            self._commit_offsets([partition])
 
     def _hand_back(self, deliveries: list[Delivery]) -> None:
         """Return records that were fetched and not started."""
@@ -135,7 +142,8 @@ class Kafka(Topic):
             self.engine.roster.vacate(delivery)
             self.ledger.count_delivery(delivery.job)
             owns = self._owns(consumer, self.workload.partition[delivery.job])
-            if owns or (delivery.stale and consumer.present):  # An evicted one does not know.
+            # Within a poll it does not learn that it has lost the partition.
+            if owns or (consumer.present and (self._in_polls or delivery.stale)):
                 self.ledger.mark(self.engine.now, delivery.job, "held", consumer.number)
                 consumer.hold(delivery, first=True)
             else:
@@ -153,7 +161,10 @@ class Kafka(Topic):
             engine.awake_until = max([engine.awake_until, *crashes])
         if isinstance(interval, str):
             return
-        commit_all = lambda: self._commit_offsets(list(range(self.partitions)))  # noqa: E731
+
+        def commit_all() -> None:
+            self._commit_offsets(list(range(self.partitions)))
+
         if engine.scenario.autoscale or self.spec.max_poll_interval:
             engine.every(interval, interval, commit_all)
             return
@@ -169,9 +180,11 @@ class Kafka(Topic):
     def _commit_offsets(self, partitions: list[int]) -> None:
         for partition in partitions:
             state, first = self._state[partition], self._first_unfinished(partition)
-            if first > state.committed:
-                self._evictions_in_vain = 0
-            state.committed = first
+            state.commit_due = self._in_polls and state.holder is not None
+            if not state.commit_due or self._commit == "each_job":  # Else the next poll commits.
+                if first > state.committed:
+                    self._evictions_in_vain = 0
+                state.committed = first
 
     def _seek(self, partition: int, job: int) -> None:
         """Read the partition again from `job`, forgetting what is in flight."""
@@ -182,15 +195,16 @@ class Kafka(Topic):
         for piece in again:
             for record in piece:
                 self.give_back(record)
-        self._state[partition].in_flight.clear()
-        self._state[partition].committed = job
+        state = self._state[partition]
+        state.in_flight.clear()
+        state.holder, state.committed, state.commit_due = None, job, False
 
     def _abandon(self, consumer: Consumer) -> None:
         """Its partitions fall back to their committed offsets."""
         owned = self.assignment.get(consumer.number, [])
         for partition in range(self.partitions):
             state = self._state[partition]
-            if state.holder is consumer if state.in_flight else partition in owned:
+            if state.holder is consumer or (state.holder is None and partition in owned):
                 if self._commit == "each_job":
                     self._commit_offsets([partition])
                 self._seek(partition, state.committed)
@@ -283,7 +297,7 @@ class Kafka(Topic):
 
     def hand_over(self, moved: list[int]) -> None:
         engine, leaving = self.engine, set(moved)
-        for consumer in engine.roster.consumers:
+        for consumer in () if self._in_polls else engine.roster.consumers:
             self._hand_back(
                 consumer.give_up(
                     lambda held: not held.stale and self.workload.partition[held.job] in leaving
@@ -337,7 +351,7 @@ class Kafka(Topic):
 
     def _is_calm(self, partition: int, owner: Consumer) -> bool:
         state = self._state[partition]
-        handing_over = state.in_flight and state.holder is not owner
+        handing_over = state.holder not in (None, owner)
         stale = any(delivery.stale for delivery in owner.running.values())
         unreadable = self._first_unreadable(state) < EMPTY
         return not (self.queues[partition].returned or handing_over or stale or unreadable)

@@ -72,6 +72,11 @@ class Course:
 
     @cached_property
     def caught_up(self) -> int | None:
+        if self._engine.scenario.until == "caught_up" and self._is_endless:
+            return None if self._log.never_finishes else self.duration
+        return self.find_caught_up()
+
+    def find_caught_up(self) -> int | None:
         time = self.waiting.first_empty(self.resumed)
         stop, entries = self._engine.stop, self._engine.scenario.workload
         more_to_come = self._is_endless or self._workload.size < sum(

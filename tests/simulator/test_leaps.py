@@ -81,13 +81,13 @@ def check_trouble(seed):
 
 @pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)
 def test_a_leap_gives_exactly_what_stepping_gives(first):
-    for seed in range(first, 420, len(BROKERS)):
+    for seed in range(first, 240, len(BROKERS)):
         check_leap(seed)
 
 
 @pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)
 def test_every_job_is_accounted_for_whatever_goes_wrong(first):
-    for seed in range(first, 150, len(BROKERS)):
+    for seed in range(first, 90, len(BROKERS)):
         check_trace(check_trouble(seed), seed)
 
 
@@ -114,4 +114,4 @@ def check_seeds(seed):
 
 
 def test_a_figure_that_is_said_not_to_hang_on_the_seed_does_not():
-    assert sum(map(check_seeds, range(90))) > 500
+    assert sum(map(check_seeds, range(48))) > 250

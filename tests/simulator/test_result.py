@@ -1,0 +1,107 @@
+import json
+
+import pytest
+
+from simulator import FIGURES
+from simulator.figures.order import count_out_of_order, jobs_out_of_order
+from simulator.wording import duration
+from tests.simulator.any_scenario import BROKERS
+from tests.simulator.playing import jobs, play
+
+DEPLOY = [{"at": 0, "pause": "5 min"}]
+STREAM = {"job_time": "0.4 ms", "rate": 20_000}
+
+
+def kafka(partitions):
+    return {"type": "kafka", "partitions": partitions}
+
+
+def test_latency_and_littles_law_in_a_queue_of_four():
+    result = play("sqs", 1, jobs(4))
+    assert (result.latency_p50, result.latency_p99, result.percentile(75)) == (2, 4, 3)
+    assert (result.mean_wait, result.mean_latency, result.throughput) == (1.5, 2.5, 1)
+    assert (result.mean_lag, result.lag_at(1), result.oldest_age_at("2500 ms")) == (2.5, 3, 2.5)
+    assert list(json.loads(json.dumps(result.figures()))) == list(FIGURES)
+
+
+def test_what_bound_the_run():
+    even = play(kafka(6), 4, jobs(600))
+    assert (even.parallelism, even.bottleneck, even.busiest_consumer.work) == (4, "consumers", 200)
+    capped = play(kafka(3), 4, jobs(600))
+    assert (capped.parallelism, capped.limited_by, capped.service_rate) == (3, "ordering_units", 3)
+    hot = play("sqs_fifo", 2, jobs(90, keys=1, name="concert"), jobs(10, keys=5))
+    assert (hot.limited_by, hot.bottleneck) == ("consumers", "ordering_units")
+    assert hot.busiest_unit[1:] == ("concert", 90, 90)
+    assert play("sqs", 2, jobs(100, rate=1)).bottleneck == "arrivals"
+
+
+def test_until_cuts_the_run():
+    result = play("sqs", 1, {"job_time": 1, "rate": 2}, until=10)
+    assert (result.jobs, result.completed, result.unfinished, result.duration) == (20, 10, 10, 10)
+    assert (result.oldest_age_at(10), result.reported_lag) == (5, 10)
+
+
+@pytest.mark.parametrize(("partitions", "consumers", "seconds"), [(10, 10, 1200), (12, 20, 600)])
+def test_until_caught_up(partitions, consumers, seconds):
+    result = play(kafka(partitions), consumers, STREAM, events=DEPLOY, until="caught_up")
+    assert result.catch_up_time == pytest.approx(seconds, abs=0.01)
+    assert result.duration == pytest.approx(300 + seconds, abs=0.01)
+
+
+@pytest.mark.parametrize(("partitions", "consumers"), [(12, 10), (8, 8)])
+def test_a_stream_that_is_never_caught_up_says_so(partitions, consumers):
+    result = play(kafka(partitions), consumers, STREAM, events=DEPLOY, until="caught_up")
+    assert (result.catch_up_time, result.drain_time) == (None, None)
+    assert "arrive" in result.never_finishes
+
+
+def test_a_stepped_run_finds_when_it_catches_up():
+    # Each job takes two tries, 0.5 s in all, so a backlog of 20 shrinks by one a second.
+    stream = {"job_time": 0.25, "rate": 1, "failures": 1}
+    result = play(kafka(1), 1, stream, events=[{"at": 0, "pause": 20}], until="caught_up")
+    assert result.catch_up_time == 19.5
+
+
+@pytest.mark.parametrize("kind", BROKERS)
+def test_thirty_million_messages_take_a_few_steps(kind):
+    broker = {"type": kind, **({"partitions": 20} if kind.startswith("kafka") else {})}
+    stream = {**STREAM, "jobs": 30_000_000, "keys": 1000, "order": "interleaved"}
+    result = play(broker, 20, stream, events=DEPLOY)
+    assert result.work < 10_000
+    assert (result.completed, result.out_of_order) == (30_000_000, 0)
+    assert result.catch_up_time == pytest.approx(200, abs=0.01)
+    assert result.peak_lag == pytest.approx(6_000_000, abs=20)
+    # Ten million jobs wait, for between 300 s and nothing; a twentieth of all, over 255 s.
+    assert result.latency_p95 == pytest.approx(255, abs=0.01)
+    assert result.series(4)["lag"][1:] == pytest.approx([0, 0, 0], abs=20)
+
+
+def test_scaling_out_in_a_long_run():
+    events = [*DEPLOY, {"at": 300, "scale_to": 20}]
+    result = play(kafka(20), 10, {**STREAM, "jobs": 30_000_000}, events=events)
+    assert result.catch_up_time == pytest.approx(200, abs=0.01)
+
+
+def test_an_odd_rate_leaps_too():
+    result = play(kafka(10), 10, {**STREAM, "rate": 17_321, "jobs": 30_000_000}, events=DEPLOY)
+    assert result.catch_up_time == pytest.approx(17_321 * 300 / (25_000 - 17_321), abs=0.01)
+
+
+def test_disorder_in_a_long_run():
+    # Four slots take each key's four jobs together, so three in four start too early.
+    assert play("bullmq", 4, jobs(30_000_000, keys=7_500_000)).out_of_order == 22_500_000
+
+
+def test_disorder_by_windows_is_that_by_jobs_where_consumers_drift_apart():
+    consumers = {"count": 3, "slowdown": [1, 1.001, 1]}
+    engine = play("rabbitmq", consumers, jobs(130_000, keys=100, order="interleaved"))._engine
+    counted = len(jobs_out_of_order(engine.workload, engine.log))
+    assert 0 < counted == count_out_of_order(engine.workload, engine.log)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "words"),
+    [(0, "0 s"), (0.0004, "0.4 ms"), (0.3, "300 ms"), (1.8, "1.8 s"), (8880, "2 h 28 min")],
+)
+def test_durations_in_words(seconds, words):
+    assert duration(seconds) == words
