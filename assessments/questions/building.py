@@ -176,5 +176,8 @@ def explanation_html(variant: Variant) -> str:
     if TIMELINE_MARKER not in html or variant.scenario is None:
         return html
 
-    picture = svg(simulator.run(simulator.Scenario.parse(variant.scenario)))
+    try:
+        picture = svg(simulator.run(simulator.Scenario.parse(variant.scenario)))
+    except simulator.InvalidScenario:  # A later simulator's limits must not take a review down.
+        return html
     return html.replace(TIMELINE_MARKER, f"<figure>{picture}</figure>")

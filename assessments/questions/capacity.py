@@ -44,6 +44,16 @@ def resumed_at(run: Figures) -> Exact:
     return in_seconds(max((pause.at + pause.value for pause in pauses), default=0))
 
 
+def started_at(run: Figures) -> Exact:
+    """When the first job can start: once it has arrived, and any pause at that time is over."""
+    scenario = run.result.scenario
+    start = min(entry.start for entry in scenario.workload)
+    for pause in sorted(scenario.events_of("pause"), key=lambda pause: pause.at):
+        if pause.at <= start:
+            start = max(start, pause.at + pause.value)
+    return in_seconds(start)
+
+
 def in_seconds(nanoseconds: int) -> Exact:
     seconds = divide(nanoseconds, SECOND)
     assert not isinstance(seconds, float)

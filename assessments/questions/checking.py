@@ -1,10 +1,10 @@
 """Proves a question fit for an exam, by building many of its variants."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice, product
-from typing import Any
+from itertools import islice, product, takewhile
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -21,7 +21,7 @@ from assessments.questions.errors import Problem, UnfitVariant
 from assessments.questions.fairness import fit_variant
 from assessments.questions.guessing import guessable
 from assessments.questions.params import Chooser
-from assessments.questions.pool import ambiguity, neighbours, seed_for
+from assessments.questions.pool import Effort, ambiguity, neighbours, seed_for
 from assessments.questions.question import Question
 from assessments.questions.variant import Variant
 
@@ -33,6 +33,9 @@ LEAST_SHARE_ALLOWED = 0.01
 _DRAWS_TO_MEASURE = 600
 _MAX_CORNERS = 64
 _MAX_PROBLEMS = 20
+
+
+Item = TypeVar("Item")
 
 
 class Report(Struct, frozen=True):
@@ -71,6 +74,7 @@ class _Survey:
         self.variants: dict[str, Variant] = {}
         self.exhaustive = False
         self._tried: set[str] = set()
+        self._effort = Effort()
         self._unfit = 0
         self._allowed = 0.0
         # The most values that each draw was seen to have.
@@ -102,35 +106,38 @@ class _Survey:
         combinations = math.prod(self._sizes.values())
         if combinations <= 20 * samples and combinations * self._allowed <= 2 * samples:
             choosers = every_choice()
-            for choose in islice(choosers, 20 * samples):
+            for choose in self._affordable(islice(choosers, 20 * samples)):
                 self._try(choose)
-            self.exhaustive = next(choosers, None) is None
+            self.exhaustive = not self._effort.spent and next(choosers, None) is None
         else:
-            for index in range(samples):
+            for index in self._affordable(range(samples)):
                 self._examine(draw_until_allowed(self.question, seed_for(0, index), {}))
         typical = list(self.variants.values())
         if not self.exhaustive:
-            for choose in self._extremes():
+            for choose in self._affordable(self._extremes()):
                 self._try(choose)
             for variant in typical[:3]:
                 for other in neighbours(self.question, variant):
                     self.note(*filter(None, [ambiguity(variant, other)]))
-        self.note(
-            *guessable(self.question, typical, sampled=not self.exhaustive and not self._saturated)
-        )
+        sampled = not (self.exhaustive or self._saturated)
+        self.note(*guessable(self.question, typical, sampled=sampled))
+
+    def _affordable(self, items: Iterable[Item]) -> Iterator[Item]:
+        return takewhile(lambda _: not self._effort.spent, items)
 
     def _measure_constraints(self) -> None:
-        allowed, example = 0, None
+        allowed, cost, example = 0, 0, None
         for attempt in range(_DRAWS_TO_MEASURE):
             try:
                 draw = draw_values(self.question, partial(self._sized, seeded(0, attempt)), {})
                 test = broken_constraint(self.question, draw)
+                cost += draw.cost
             except UnfitVariant as error:
                 self.note(*error.problems)
                 test = None
             allowed += test is None
             example = example or (test and (test, draw))
-            if allowed >= 30 or math.prod(self._sizes.values()) == 1:
+            if allowed >= 30 or Effort(cost).spent or math.prod(self._sizes.values()) == 1:
                 break
         self._allowed = allowed / (attempt + 1)
         if example and self._allowed < LEAST_SHARE_ALLOWED:
@@ -160,6 +167,7 @@ class _Survey:
         try:
             draw = draw_values(self.question, choose, {})
             if broken_constraint(self.question, draw):
+                self._effort.steps += draw.cost
                 return
         except UnfitVariant as error:
             self.note(*error.problems)
@@ -176,6 +184,8 @@ class _Survey:
             self._unfit += 1
             self.note(*error.problems)
             return
+        finally:
+            self._effort.steps += draw.cost
         twin = self.variants.setdefault(variant.fingerprint, variant)
         if twin is not variant and (problem := ambiguity(twin, variant)):
             self.note(problem)

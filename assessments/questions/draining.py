@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, resumed_at, seconds
+from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, seconds, started_at
 from assessments.questions.numbers import NEVER, Number, divide, to_places
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import listing, plural, thousands
@@ -46,13 +46,11 @@ def _name(unit: dict[str, Any], kind: str) -> str:
 
 
 def _arithmetic(run: Figures, finish: Number) -> str:
-    earliest = in_seconds(min(entry.start for entry in run.result.scenario.workload))
-    start = max(earliest, resumed_at(run))
     paused = in_seconds(sum(pause.value for pause in run.result.scenario.events_of("pause")))
     for time, reason, arithmetic in _reckonings(run):
         if time == finish:
             return f"{reason}: {arithmetic} = {both_ways(finish)}."
-        for wait in (start, paused):
+        for wait in (started_at(run), paused):
             if time + wait == finish:
                 return (
                     f"{reason}. With {seconds(wait)} in which nothing runs, that is "
@@ -62,31 +60,37 @@ def _arithmetic(run: Figures, finish: Number) -> str:
 
 
 def _reckonings(run: Figures) -> Iterator[Reckoning]:
+    """Ways to work out the finish by hand, the plainest first."""
     result, each = run.result, job_time(run)
     threads = result.scenario.consumers.concurrency
-    consumer = run.figure("busiest_consumer")
-    held = ""
-    if result.unit_kind == "partition" and (partitions := tuple(consumer["partitions"] or ())):
-        names = listing(partitions) if len(partitions) <= 8 else f"({len(partitions)} of them)"
-        held = f" reads partition{'s' * (len(partitions) > 1)} {names} and"
-    busiest = f"The busiest consumer, number {consumer['number']},{held} sets the finish"
-    if result.unit_kind == "group" or (result.limited_by == "ordering_units" and threads == 1):
-        unit = run.figure("busiest_unit")
+    consumer, unit = run.figure("busiest_consumer"), run.figure("busiest_unit")
+    pooled = result.unit_kind != "partition" or result.scenario.broker.type == "kafka_share"
+    if each and result.jobs % max(result.parallelism, 1) == 0:
+        yield _in_rounds("The work splits evenly", result.jobs, result.parallelism, each)
+    if result.unit_kind == "group" or (not pooled and threads == 1):
         reason = f"The busiest {result.unit_kind}'s jobs run one after another, and set the finish"
-        if not held or " and " not in held.removesuffix(" and"):
-            yield unit["work"], reason, _product(unit["jobs"], unit["work"])
-    if each and not held:
+        yield unit["work"], reason, _product(unit["jobs"], unit["work"])
+    if each and pooled:
         yield _in_rounds("The jobs run in rounds", result.jobs, result.parallelism, each)
+    busiest = (
+        f"The busiest consumer, number {consumer['number']},{_holding(consumer)} sets the finish"
+    )
     if threads == 1:
         yield consumer["work"], busiest, _product(consumer["jobs"], consumer["work"])
     elif each:
         yield _in_rounds(busiest, consumer["jobs"], threads, each)
-    if each:
-        yield _in_rounds("The jobs run in rounds", result.jobs, result.parallelism, each)
     if result.parallelism:
         work = run.figure("total_work")
         arithmetic = f"{seconds(work)} ÷ {thousands(result.parallelism)}"
-        yield divide(work, result.parallelism), "The work is shared evenly", arithmetic
+        yield divide(work, result.parallelism), "The work splits evenly", arithmetic
+
+
+def _holding(consumer: dict[str, Any]) -> str:
+    partitions = consumer["partitions"] or ()
+    if len(partitions) > 8:
+        return f" reads {len(partitions)} partitions and"
+    noun = "partition" if len(partitions) == 1 else "partitions"
+    return f" reads {noun} {listing(partitions)} and" if partitions else ""
 
 
 def _product(jobs: int, work: Number) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from assessments.questions.arithmetic import MAX_STEPS
 from assessments.questions.changes import Change
 from assessments.questions.errors import Problem
 from assessments.questions.expression import Scope
@@ -27,6 +28,11 @@ class Draw:
     answers: dict[str, Any] = field(default_factory=dict)
     # Faults that leave the variant gradable, but unfit to hand out.
     problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def cost(self) -> int:
+        """The work done so far, in steps that take about as long as the simulator's."""
+        return 2 * (MAX_STEPS - self.scope.meter.left) + self.simulations.work
 
     def opaque(self, *names: str) -> str:
         """An id that says nothing of the author's, and is the same when the variant is rebuilt."""

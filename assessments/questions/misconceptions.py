@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assessments.questions.capacity import cap, resumed_at
+from assessments.questions.capacity import cap, resumed_at, started_at
 from assessments.questions.catching_up import backlog
 from assessments.questions.draw import Draw
 from assessments.questions.expression import Expression
@@ -35,12 +35,15 @@ def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
     work, result = run.figure("total_work"), run.result
     if not (work and result.parallelism):
         return
+    start = started_at(run)
     if result.parallelism < result.slots:
-        yield "ignored-cap", divide(work, result.slots), _capped(run)
-    if result.unit_kind != "queue":
+        yield "ignored-cap", start + divide(work, result.slots), _capped(run)
+    even = divide(work, result.parallelism)
+    busiest = divide(run.figure("busiest_consumer")["work"], result.scenario.consumers.concurrency)
+    if busiest > even or result.bottleneck == "ordering_units":
         yield (
             "average-not-busiest",
-            divide(work, result.parallelism),
+            start + even,
             "This shares the work out evenly, but the work does not split evenly here. The "
             "busiest share sets the finish, not the average one.",
         )

@@ -13,6 +13,8 @@ from assessments.questions.prose import NOTHING, Prose
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import duration, listing, plural, text_of, thousands
 
+# Counting the jobs out of order takes a look at each one.
+_MOST_JOBS_TO_COUNT = 10_000
 _TIMES = re.compile(r"_time$|latency|wait|^duration$|_work$")
 _SIGNS = {
     ast.LtE: "at most",
@@ -72,7 +74,7 @@ def outcome(sim: Figures, judged_by: Iterable[Expression]) -> str:
     names = [path[1] for path in paths if path[0] == "sim" and len(path) == 2]
     if not any(_TIMES.search(name) for name in names) and not sim.result.unfinished:
         names.insert(0, "drain_time")
-    if "order_guaranteed" in names and not sim.figure("order_guaranteed"):
+    if "order_guaranteed" in names and sim.result.jobs <= _MOST_JOBS_TO_COUNT:
         names += ["out_of_order"] * bool(sim.figure("out_of_order"))
     phrases = [phrase(name, sim.figure(name)) for name in dict.fromkeys(names)]
     return listing(tuple(filter(None, phrases))) or phrase("peak_lag", sim.figure("peak_lag"))

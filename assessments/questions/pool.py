@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import count, islice
 
 from assessments.questions.building import variant_of
@@ -22,12 +23,24 @@ from assessments.questions.value import from_json
 from assessments.questions.variant import Variant
 
 MAX_COMBINATIONS = 50_000
+MAX_EFFORT = 12_000_000
 # Random draws that repeat this often in a row show that few are left.
 _REPEATS = 25
 # Variants built in a row without a new, fit one.
 _PATIENCE = 200
 # These are faults of the file, and not the bad luck of one draw.
 _FATAL = frozenset({"broken-markup", "expression-failed", "invalid-scenario", "too-costly"})
+
+
+@dataclass(slots=True)
+class Effort:
+    """Bounds a search over draws, however costly each is."""
+
+    steps: int = 0
+
+    @property
+    def spent(self) -> bool:
+        return self.steps > MAX_EFFORT
 
 
 def seed_for(seed: int, index: int) -> int:
@@ -47,8 +60,8 @@ def draw_pool(
 
 def _fit_variants(question: Question, seed: int, avoid: frozenset[str]) -> Iterator[Variant]:
     seen: dict[str, Variant] = {}
-    refusal, fruitless = None, 0
-    for draw, variant_seed in _distinct_draws(question, seed):
+    refusal, fruitless, effort = None, 0, Effort()
+    for draw, variant_seed in _distinct_draws(question, seed, effort):
         if (fruitless := fruitless + 1) > _PATIENCE + 20 * len(seen):
             break
         try:
@@ -64,19 +77,19 @@ def _fit_variants(question: Question, seed: int, avoid: frozenset[str]) -> Itera
             if problem := ambiguity(twin, variant):
                 raise UnfitVariant(problem)
             continue
-        fruitless = 0
+        fruitless = effort.steps = 0
         if variant.fingerprint not in avoid:
             yield variant
     if refusal and not seen:
         raise refusal
 
 
-def _distinct_draws(question: Question, seed: int) -> Iterator[tuple[Draw, int]]:
+def _distinct_draws(question: Question, seed: int, effort: Effort) -> Iterator[tuple[Draw, int]]:
     """Random draws while they are new, then those left over in turn. Each comes with its seed."""
     seen: set[str] = set()
     seeds = (seed_for(seed, index) for index in count())
     repeats = 0
-    while repeats < _REPEATS:
+    while repeats < _REPEATS and not effort.spent:
         try:
             draw = draw_until_allowed(question, variant_seed := next(seeds), {})
         except UnfitVariant as error:
@@ -88,11 +101,15 @@ def _distinct_draws(question: Question, seed: int) -> Iterator[tuple[Draw, int]]
             seen.add(values)
             repeats = 0
             yield draw, variant_seed
+        effort.steps += draw.cost
     for choose in islice(every_choice(), MAX_COMBINATIONS):
+        if effort.spent:
+            return
         draw = draw_values(question, choose, {})
         if (values := repr(draw.drawn)) not in seen and not broken_constraint(question, draw):
             seen.add(values)
             yield draw, next(seeds)
+        effort.steps += draw.cost
 
 
 def _refuse_hidden_parameters(question: Question, variant: Variant) -> None:
@@ -105,16 +122,20 @@ def neighbours(question: Question, variant: Variant) -> Iterator[Variant]:
     """Variants in which one parameter that the text does not name is drawn again."""
     texts = filter(None, (question.text, *(part.prompt for part in question.parts)))
     named = {slot.source for text in texts for slot in text.slots}
+    effort = Effort()
     for name in [name for name in variant.drawn if name not in named][:20]:
         pins = {other: from_json(value) for other, value in variant.drawn.items() if other != name}
         tried = [from_json(variant.drawn[name])]
         for index in range(6):
+            if effort.spent:
+                return
             with suppress(UnfitVariant):
                 draw = draw_values(question, seeded(variant.seed, -1 - index), pins)
                 if draw.drawn[name] in tried or broken_constraint(question, draw):
                     continue
                 tried.append(draw.drawn[name])
                 yield (other := variant_of(question, draw, variant.seed))
+                effort.steps += draw.cost
                 if other.fingerprint != variant.fingerprint:
                     break
 

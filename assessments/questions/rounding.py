@@ -1,8 +1,10 @@
 """Finds the values that a question's text shows rounded, and what a learner would take them for."""
 
 import ast
+import math
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from assessments.questions.arithmetic import is_number
 from assessments.questions.draw import Draw
@@ -24,9 +26,8 @@ MAX_MISREADINGS = 20
 
 # What each function rounds its argument to, as an expression over the same arguments.
 _ROUNDERS = {
-    "round": "round({})",
+    **{name: f"{name}({{}})" for name in ("round", "round_sig", "floor", "ceil", "trunc")},
     "fixed": "round({})",
-    "round_sig": "round_sig({})",
     "sig": "round_sig({})",
     "percent": "round(100 * {}) / 100",
 }
@@ -38,23 +39,28 @@ def misreadings(
 ) -> Iterator[tuple[Expression, Exact, dict[str, Exact]]]:
     """Each rounded value, as shown, with a value of one parameter that would make it exact."""
     texts = filter(None, (question.text, *(part.prompt for part in question.parts)))
-    known: set[str] = set()
+    slots = {slot.source: slot for text in texts for slot in text.slots}
+    in_full: dict[Expression, Number] = {}
     rounded = []
-    for slot in {slot.source: slot for text in texts for slot in text.slots}.values():
+    for slot in slots.values():
         for true, seen in _readings(question, slot.source):
-            value = true(draw.scope)
-            if not is_number(value) or value in (0, NEVER):
+            if not is_number(value := true(draw.scope)) or value == NEVER:
                 continue
-            shown = value if true is seen else seen(draw.scope)
-            shown = shown if isinstance(shown, int) else settled(restored(number_text(shown)))
-            if shown != settled(value):
+            if (shown := _as_shown(value if true is seen else seen(draw.scope))) == settled(value):
+                in_full[true] = value
+            else:
                 rounded.append((slot, true, value, shown))
-            elif len(true.names) == 1:
-                known |= true.names
+    tabled = question.scenario.names if question.scenario and "workload_table" in slots else set()
     for slot, true, value, shown in rounded[:MAX_MISREADINGS]:
-        for name in sorted(_sources(question, true.names) - known)[:MAX_MISREADINGS]:
-            if (pin := _pin_giving(question, draw, name, true, divide(shown, value))) is not None:
-                yield slot, shown, {name: pin}
+        for name in sorted(_sources(question, true.names) - tabled)[:MAX_MISREADINGS]:
+            for pin in _scaled(draw.scope[name], divide(shown, value)):
+                # The learner must be able to believe it, given all else that they are told.
+                if _reads_as(question, draw, {name: pin}, {**in_full, true: shown}):
+                    yield slot, shown, {name: pin}
+
+
+def _as_shown(value: Number) -> Exact:
+    return value if isinstance(value, int) else settled(restored(number_text(value)))
 
 
 def _readings(question: Question, source: str) -> Iterator[tuple[Expression, Expression]]:
@@ -90,19 +96,23 @@ def _sources(question: Question, names: frozenset[str]) -> set[str]:
     return found.intersection(question.names)
 
 
-def _pin_giving(
-    question: Question, draw: Draw, name: str, expression: Expression, ratio: Number
-) -> Exact | None:
-    """The value of a parameter that scales an expression by `ratio`, if they are in proportion."""
-    value = draw.scope[name]
+def _scaled(value: Any, ratio: Number) -> list[Exact]:
+    """What a parameter would be if the rounded value varies with it, or inversely."""
     if not is_number(value) or value == NEVER:
-        return None
-    wanted = float(expression(draw.scope) * ratio)
-    for pin in (value * ratio, *([divide(value, ratio)] if ratio else [])):
-        try:
-            scope = draw_values(question, seeded(0, 0), {**draw.drawn, name: settled(pin)}).scope
-            if abs(expression(scope) - wanted) <= abs(wanted) * 1e-11:
-                return settled(pin)
-        except UnfitVariant:
-            continue
-    return None
+        return []
+    return [settled(value * ratio), *([settled(divide(value, ratio))] if ratio else [])]
+
+
+def _reads_as(
+    question: Question, draw: Draw, pin: dict[str, Exact], values: dict[Expression, Number]
+) -> bool:
+    try:
+        pins = {**draw.drawn, **pin}
+        scope = draw_values(question, seeded(0, 0), pins, simulations=draw.simulations).scope
+        scope["answers"] = draw.answers
+        return all(
+            is_number(found := expression(scope)) and math.isclose(found, value, rel_tol=1e-11)
+            for expression, value in values.items()
+        )
+    except UnfitVariant:
+        return False

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -56,19 +55,19 @@ class Simulations:
         self.watching = True
         self._memory = memory
         self._tie_seed = tie_seed
-        self._work = 0
+        self.work = 0
 
     @property
     def spent(self) -> bool:
-        return self._work > MAX_WORK
+        return self.work > MAX_WORK
 
     def result(self, scenario: ScenarioData) -> simulator.Result:
         if self.spent:
             message = f"The runs of one variant take more than {MAX_WORK:,} simulator steps."
             raise unfit("too-costly", message)
-        self._work += _LEAST_WORK_OF_A_RUN
+        self.work += _LEAST_WORK_OF_A_RUN
         result = self._memory.result(scenario, self._tie_seed)
-        self._work += result.work
+        self.work += result.work
         return result
 
     @contextmanager
@@ -83,7 +82,7 @@ class Simulations:
     def changed_by(self, tie_seed: int) -> bool:
         """Whether anything that the keys rest on is different under this seed."""
         for run, name, argument in self.unsettled:
-            other = Figures.of(self._memory.result(run.scenario, tie_seed))
+            other = Figures(self._memory.result(run.scenario, tie_seed))
             if name == "groups" or other.figure(name, argument) != run.figure(name, argument):
                 return True
         return False
@@ -92,22 +91,15 @@ class Simulations:
 class Figures(Record):
     """A result, with its figures as exact values. Each is worked out once."""
 
-    def __init__(self, result: Callable[[], simulator.Result]) -> None:
+    def __init__(self, result: simulator.Result | None) -> None:
         self._result = result
         self._known: dict[tuple[str, Any], Any] = {}
         self._asked = 0
 
-    @staticmethod
-    def of(result: simulator.Result) -> "Figures":
-        return Figures(lambda: result)
-
-    @cached_property
-    def result(self) -> simulator.Result:
-        return self._result()
-
     @property
-    def was_read(self) -> bool:
-        return "result" in self.__dict__
+    def result(self) -> simulator.Result:
+        assert self._result is not None
+        return self._result
 
     def read(self, name: str) -> Any:
         if name not in FIGURES:
@@ -129,11 +121,12 @@ class Figures(Record):
 
     def figure(self, name: str, argument: Any = None) -> Any:
         if (name, argument) not in self._known:
-            value = getattr(self.result, name)
+            result = self.result
             try:
+                value = getattr(result, name)
                 value = value if argument is None else value(argument)
             except ValueError as error:
-                raise ExpressionError(str(error)) from None
+                raise unfit("expression-failed", f"sim.{name}: {error}") from None
             never = value is None and name in _MAY_NEVER_COME
             self._known[name, argument] = NEVER if never else _figure(value)
         return self._known[name, argument]
@@ -150,7 +143,7 @@ def _figure(value: Any) -> Any:
     if isinstance(value, int | str) or value is None:
         return value
     if isinstance(value, simulator.Result):
-        return Figures.of(value)
+        return Figures(value)
     if isinstance(value, Mapping):
         return {name: _figure(item) for name, item in value.items()}
     if hasattr(value, "_asdict"):
@@ -162,14 +155,28 @@ class Run(Figures):
     """A scenario that is put together and simulated only when something reads it."""
 
     def __init__(self, make: Callable[[], ScenarioData], among: Simulations, field: str) -> None:
-        super().__init__(self._simulate)
+        super().__init__(None)
         self._make = make
         self._among = among
         self._field = field
+        self._scenario: ScenarioData | None = None
 
-    @cached_property
+    # Not cached_property, whose lock in Python 3.11 would make every thread wait for one run.
+    @property
     def scenario(self) -> ScenarioData:
-        return self._make()
+        if self._scenario is None:
+            self._scenario = self._make()
+        return self._scenario
+
+    @property
+    def result(self) -> simulator.Result:
+        if self._result is None:
+            self._result = self._simulate()
+        return self._result
+
+    @property
+    def was_read(self) -> bool:
+        return self._result is not None
 
     def _for_expression(self, name: str, argument: Any = None) -> Any:
         if self._among.watching and self.result.seed_matters and name != "order_guaranteed":

@@ -37,7 +37,7 @@ _SPELLINGS = {
     "\N{OHM SIGN}": "Ω",
 }
 _HEDGE = re.compile(r"(?:[~=]|about\b|around\b|roughly\b|approx(?:imately|\.)?) ?", re.IGNORECASE)
-_DIGITS = r"(?:\d{1,3}(?:[ '_]\d{3})+(?!\d)(?:[.,]\d+)?|[.,]?\d(?:[\d.,]*\d)?(?:\.(?=[eE ]))?)"
+_DIGITS = r"(?:[1-9]\d{0,2}(?:[ '_]\d{3})+(?!\d)(?:[.,]\d+)?|[.,]?\d(?:[\d.,]*\d)?(?:\.(?=[eE ]))?)"
 _NUMERAL = re.compile(
     rf"""
       (?P<whole>\d+)\ (?P<top>\d+)\ ?/\ ?(?P<bottom>\d+)

@@ -46,7 +46,9 @@ def of_aim(aim: Expression | None, scope: Scope) -> list[Prose]:
     match aim and aim.path:
         case ("sim", figure):
             first, *rest = [*_steps(scope["sim"], figure), ""]
-            return [sentence(step) for step in (f"With that option: {first}", *rest) if step]
+            return [
+                sentence(step) for step in (f"With that option, {_lowered(first)}", *rest) if step
+            ]
     return []
 
 
@@ -59,12 +61,18 @@ def of_formula(formula: Expression | None, key: str, draw: Draw) -> list[Prose]:
         if run := draw.run_at(path):
             own = of_run(run, path[-1])
             if own and run is not draw.base:
-                own[0] = sentence(f"In the run “{narration.noun(path[1])}”: {own[0].markdown}")
+                own[0] = sentence(
+                    f"In the run “{narration.noun(path[1])}”, {_lowered(own[0].markdown)}"
+                )
             steps += own
     if not formula.path:
         worked = _DOTTED_NAME.sub(lambda name: _value_of(name[0], draw.scope), formula.source)
         steps.append(sentence(f"The answer is {_in_school_signs(worked)} = {key}."))
     return steps
+
+
+def _lowered(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def _value_of(name: str, scope: Scope) -> str:

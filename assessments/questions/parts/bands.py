@@ -71,7 +71,7 @@ class Band(Frozen, frozen=True, kw_only=True):
 class Width(Frozen, frozen=True, array_like=True):
     """How far from a value an answer may lie."""
 
-    kind: Literal["usual", "absolute", "relative", "figures", "factor"] = "usual"
+    kind: Literal["usual", "simulated", "absolute", "relative", "figures", "factor"] = "usual"
     amount: str = "0"
 
     def around(self, value: Number) -> Band:
@@ -84,7 +84,8 @@ class Width(Frozen, frozen=True, array_like=True):
             low, high = sorted((centre / Fraction(amount), centre * amount))
         else:
             reach = size_of(centre) * amount if self.kind == "relative" else amount
-            reach = _usual_reach(value) if self.kind in ("usual", "figures") else reach
+            if self.kind not in ("absolute", "relative"):
+                reach = _usual_reach(value, simulated=self.kind == "simulated")
             low, high = centre - reach, centre + reach
         if in_full(value) is None and (isinstance(value, float) or low == high):
             low, high = low - size_of(centre) * _SLACK, high + size_of(centre) * _SLACK
@@ -94,12 +95,14 @@ class Width(Frozen, frozen=True, array_like=True):
 EXACTLY = Width("absolute")
 
 
-def _usual_reach(value: Number) -> Exact:
+def _usual_reach(value: Number, *, simulated: bool) -> Exact:
     """Nothing for a value that can be typed out, and three significant figures for any other."""
     decimal = in_full(value)
     if decimal is not None:
         _, digits, exponent = decimal.as_tuple()
-        if len(digits) <= 8 or int(exponent) >= -6:
+        # A run of whole jobs may give 1199.9996 s where a learner's arithmetic gives 1200.
+        most_figures, most_places = (4, 0) if simulated else (8, 6)
+        if len(digits) <= most_figures or -int(exponent) <= most_places:
             return 0
     return min(_HALF, Fraction(10) ** (to_figures(value, 15).adjusted() - 2) / 2)
 

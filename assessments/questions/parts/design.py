@@ -73,13 +73,15 @@ class DesignKey(PartKey, frozen=True, kw_only=True, tag="design"):
         budget = {"budget": INLINE_BUDGET} if marking.defer_expensive else {}
         try:
             scenario = simulator.Scenario.parse(changed(self.scenario, meaning, Meter()))
-            sim = Figures.of(simulator.run(scenario, **budget))
+            sim = Figures(simulator.run(scenario, **budget))
             missed = [goal for goal in self.goals if not _is_met(goal.test, sim, meaning)]
             happened = narration.outcome(sim, [Expression(one.test.source) for one in self.goals])
         except simulator.InvalidScenario as error:
             if budget and isinstance(error, simulator.OverBudget):
                 return Mark(None)
             return Mark(0, sentence(f"This design cannot run. {error.cause}"))
+        except UnfitVariant:
+            return Mark(0, sentence("This design's run is too large to measure."))
         faults = [f"Not met{', and required' * goal.required}: {goal.text}." for goal in missed]
         feedback = sentence(" ".join([f"With your design, {happened}.", *faults]))
         if any(goal.required for goal in missed):
@@ -227,15 +229,13 @@ class Design(Part, kw_only=True, tag="design"):
         on_paper = [goal.test for goal in self.goals if "sim" not in goal.test.names]
         tried, refusal = 0, ""
         for design in candidates:
-            if draw.simulations.spent:
-                break
             tried += 1
             scope = draw.scope.plus(design=_nested(design))
             if not all(test(scope) for test in on_paper):
                 continue
             try:
                 scenario = changed(base, design, scope.meter)
-                scope["sim"] = Figures.of(draw.simulations.result(scenario))
+                scope["sim"] = Figures(draw.simulations.result(scenario))
             except (simulator.InvalidScenario, ExpressionError) as error:
                 refusal = f" One could not run: {error}"
                 continue

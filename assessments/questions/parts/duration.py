@@ -5,7 +5,16 @@ from typing import Any
 
 from assessments.questions.arithmetic import number
 from assessments.questions.draw import Draw
-from assessments.questions.numbers import NEVER, Number, in_full, number_text, restored
+from assessments.questions.numbers import (
+    NEVER,
+    Number,
+    exact,
+    in_full,
+    number_text,
+    restored,
+    to_figures,
+    to_places,
+)
 from assessments.questions.parts.base import Mark, Marking
 from assessments.questions.parts.quantity import Quantity, QuantityKey, in_locale
 from assessments.questions.prose import sentence
@@ -73,6 +82,10 @@ class Duration(Quantity, kw_only=True, tag="duration"):
 
     def assemble(self, draw: Draw, value: Number, **fields: Any) -> tuple[SheetPart, DurationKey]:
         band = next(band for band in fields["bands"] if band.credit == "1")
+        # A run of whole jobs may give 1199.9984 s, where a reader expects 1200 s.
+        if draw.base and value != NEVER and to_places(value, 3) != value:
+            tidy = exact(to_figures(value, 5))
+            value = tidy if band.holds(tidy) else value
         key = DurationKey(
             typed=band.typeable(value), unit=self.unit, knows_slips=bool(draw.base), **fields
         )

@@ -1,5 +1,6 @@
 """A number, perhaps with a unit."""
 
+import re
 from contextlib import suppress
 from typing import Any, Literal
 
@@ -17,6 +18,7 @@ from assessments.questions.typed import json_number, typed_text
 from assessments.questions.units import listed_size, split_quantity, usual_size
 from assessments.questions.value import Value
 
+_LEADING = re.compile(r"^[-+]?([^-+\d ]*[^-+\d., ])")
 _UNIT_FAULT = sentence("The unit is missing or wrong.")
 
 
@@ -40,9 +42,12 @@ class NumberKey(QuantityKey, frozen=True, kw_only=True, tag="number"):
         """The meaning is the number as typed, and the worth of its unit if that is known."""
         amount, unit = json_number(value), ""
         if amount is None:
-            amount, unit = split_quantity(typed_text(value), _unit_names(form), locale)
+            text = typed_text(value)
+            # Where the unit is asked for, the sheet does not know it, and any may come first.
+            names = _LEADING.findall(text) if form.unit_required else _unit_names(form)
+            amount, unit = split_quantity(text, names, locale)
         size = _size(unit, form.unit, form.units) if unit else None
-        if form.unit_required and (size or not unit or _could_be_a_unit(unit)):
+        if form.unit_required and (not unit or _could_be_a_unit(unit)):
             return (amount, size), _with_unit(in_locale(amount, locale), unit, form)
         if unit and size is None:
             raise Unreadable(_unknown_unit(unit, form))
@@ -84,7 +89,7 @@ def _size(typed: str, unit: str, units: dict[str, str] | None) -> Exact | None:
 
 
 def _could_be_a_unit(text: str) -> bool:
-    return text[0] not in "+-*/^,.:;=" and not any(word[0].isdigit() for word in text.split())
+    return not re.search(r"^[-+*^,.:;=]|^/ ?\d|(?:^| )\d++(?!/)", text)
 
 
 def _with_unit(amount: str, unit: str, form: Any) -> str:
@@ -155,8 +160,7 @@ class Number(Quantity, kw_only=True, tag="number"):
         )
         if self.unit_penalty:
             # The unit is part of the answer, so the sheet names none, and converts none.
-            names = dict.fromkeys(sorted(_unit_names(key)), "1") if self.unit_first else {}
-            notation |= {"unit": "", "units": names, "unit_required": True}
+            notation |= {"unit": "", "units": {}, "unit_required": True}
         return self.on_sheet(draw, **notation), key
 
 

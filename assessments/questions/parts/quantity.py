@@ -24,6 +24,7 @@ from assessments.questions.parts.base import (
     share,
 )
 from assessments.questions.prose import NOTHING, sentence
+from assessments.questions.simulation import Figures
 from assessments.questions.spec import Id
 from assessments.questions.template import Template
 from assessments.questions.typed import separators
@@ -181,7 +182,10 @@ class Quantity(Part, kw_only=True):
                 width: Width = given(scope)
                 return width
         written_out = answer and answer.constant and is_number(value := answer(scope))
-        return EXACTLY if written_out and _ends(value) else Width()
+        if written_out and _ends(value):
+            return EXACTLY
+        simulated = self.type == "duration" and isinstance(scope.get("sim"), Figures)
+        return Width("simulated" if simulated else "usual")
 
     def build(self, draw: Draw) -> Built:
         value, bands = self._right_answers(draw)

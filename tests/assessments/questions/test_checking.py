@@ -115,6 +115,8 @@ def test_a_follow_formula_must_lead_to_the_key():
         ("percent(rate)", "rate * 100", "0.01", False),
         ("short", "rate * 100", "1%", False),
         ("rate", "rate * 1000000", "0.01", False),
+        ("floor(x / 2)", "x", "0", False),
+        ("fixed(x / 7, 1) }} {{ 2 * x", "x * 10", "0", True),
         ("short", "short * 100", "0", True),
         ("rate", "rate * 100", "1%", True),
         ("fixed(rate, 3)", "rate * 100", "1%", True),

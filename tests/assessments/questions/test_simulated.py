@@ -82,6 +82,12 @@ def test_a_built_in_mistake_that_is_the_key_is_left_out():
     assert [band.mistake for band in variant_of(DRAIN, top=even).key.parts[0].bands] == [None]
 
 
+def test_a_learners_arithmetic_is_right_for_a_run_of_whole_jobs_without_a_tolerance():
+    variant = variant_of("type: duration, answer: =sim.catch_up_time", top=paused_stream(10, 10))
+    assert [graded(variant, typed).score for typed in ("20 min", "1201")] == [1, 0]
+    assert variant.key.parts[0].shown == "1200 s"
+
+
 def test_a_mistake_made_by_changing_the_scenario():
     mistake = (
         "mistakes: [{id: pooled, set: {broker.type: sqs}, feedback: 'Not {{ sim.drain_time }}.'}]"
