@@ -25,8 +25,7 @@ def steps(run: Figures) -> Iterator[str]:
     yield cap(run)
     if run.result.unit_kind != "queue" and run.result.unit_count > 1:
         yield _busiest_unit(run)
-    if finish:
-        yield _arithmetic(run, finish)
+    yield _arithmetic(run, finish) if finish else "No job ran to its end, so the time is 0 s."
 
 
 def _busiest_unit(run: Figures) -> str:

@@ -203,7 +203,7 @@ class _Compiler:
                 raise ExpressionError("Write ** for a power, not ^.")
             case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
                 inner, factor = self.compile(operand), -1 if isinstance(sign, ast.USub) else 1
-                return lambda scope: factor * number(inner(scope))
+                return lambda scope: bounded(factor * number(inner(scope)))
             case ast.UnaryOp(ast.Not(), operand):
                 inner = self.compile(operand)
                 return lambda scope: not inner(scope)

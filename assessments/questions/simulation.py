@@ -179,7 +179,7 @@ class Run(Figures):
         return self._result is not None
 
     def _for_expression(self, name: str, argument: Any = None) -> Any:
-        if self._among.watching and self.result.seed_matters and name != "order_guaranteed":
+        if self._among.watching and self.result.seed_can_change(name):
             self._among.unsettled[self, name, argument] = None
         return self.figure(name, argument)
 

@@ -76,6 +76,7 @@ def test_a_long_exact_power_goes_on_as_a_float():
         ("sqrt(-1)", "undefined"),
         ("(-8) ** (1 / 3)", "no such power"),
         ("never - never", "undefined"),
+        ("-never", "too large"),
         ("2 ^ 3", r"Write \*\*"),
         ("sqr(4)", "Did you mean sqrt"),
         ("xs[3]", "no item 3"),
