@@ -4,7 +4,7 @@ tags: [kafka, rabbitmq, sqs, slow-consumer]
 params:
   consumers: {min: 4, max: 8}
   partitions: {min: 2, max: =consumers - 2}
-  ratio: {choice: [2, 3, 4]}
+  ratio: {min: 2, max: 6}
   size: {min: 1, max: 5}
   pace: =(consumers - 1) * ratio + 1
   jobs: =size * lcm(consumers, partitions, pace)

@@ -26,7 +26,7 @@ parts:
   - id: backlog
     type: number
     prompt: How many messages are waiting when the consumers come back?
-    answer: =round_sig(sim.peak_lag, 4)
+    answer: =round(sim.peak_lag / 100) * 100
     tolerance: 1%
     mistakes:
       - id: minutes-as-seconds

@@ -37,6 +37,12 @@ parts:
     type: number
     prompt: How many replicas does the group settle at during the outage?
     answer: =sim.peak_consumers
+    answers:
+      - {above: =partitions, credit: 0, feedback: A replica beyond the partition count would have nothing to read.}
+    mistakes:
+      - id: threshold-for-each-partition
+        answer: =ceil(per_partition / threshold)
+        feedback: KEDA sets the threshold against the lag of all the partitions together.
     hints:
       - The threshold is the lag that one replica is meant to carry.
 explanation:

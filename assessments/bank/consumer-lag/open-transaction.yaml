@@ -4,7 +4,7 @@ tags: [kafka, lag, transactions]
 params:
   handled: {choice: [2, 4, 5]}
   rate: {min: =handled + 2, max: 10}
-  opened_s: {choice: [20, 30, 40]}
+  opened_s: {min: 20, max: 50, step: 10}
   now_s: {min: =opened_s + 5, max: =opened_s + 20, step: 5}
 require:
   - handled * now_s < rate * opened_s
@@ -27,7 +27,7 @@ parts:
   - id: uncommitted
     type: number
     prompt: What is the consumer's lag if it reads with `read_uncommitted`?
-    answer: =runs.uncommitted.unfinished
+    answer: =runs.uncommitted.reported_lag
     tolerance: 1
   - id: committed
     type: number

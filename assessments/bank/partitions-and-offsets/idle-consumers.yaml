@@ -5,7 +5,7 @@ params:
   partitions: {min: 3, max: 8}
   consumers: {min: =partitions + 1, max: =partitions + 5}
   per_partition: {choice: [60, 90, 120, 150, 240]}
-  job_ms: {choice: [200, 500, 1000]}
+  job_ms: {choice: [200, 300, 500]}
   jobs: =partitions * per_partition
 scenario:
   broker: {type: kafka, partitions: =partitions}

@@ -5,7 +5,7 @@ params:
   partitions: {min: 2, max: 6}
   factor: {choice: [2, 3, 4]}
   per_partition: {choice: [60, 120, 180, 240, 360]}
-  job_ms: {choice: [200, 250, 500, 1000]}
+  job_ms: {choice: [200, 250, 400, 500]}
   grown: =partitions * factor
   jobs: =partitions * per_partition
 scenario:

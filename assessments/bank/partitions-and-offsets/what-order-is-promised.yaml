@@ -12,7 +12,7 @@ text: |
   One producer sends five events, in this order, to a topic keyed by order id. A classic group reads
   it with one consumer for each partition, and each consumer handles one event at a time.
 
-  {{ table(["sent", "order", "event", "partition"], [[n + 1, ids[shown[n]], events[n], lanes[shown[n]]] for n in range(5)]) }}
+  {{ table(["event", "order", "says", "partition"], [[n + 1, ids[shown[n]], events[n], lanes[shown[n]]] for n in range(5)]) }}
 parts:
   - id: certain
     type: multi_choice
@@ -21,21 +21,21 @@ parts:
       - Kafka keeps the order of a partition, and no other.
     options:
       - id: same-key
-        text: Order {{ ids[0] }} is created before it is paid
+        text: Event 1 is handled before event 4
         credit: 1
       - id: first-second
-        text: Order {{ ids[0] }} is created before order {{ ids[1] }} is created
+        text: Event 1 is handled before event 2
         credit: =lanes[0] == lanes[1]
       - id: second-third
-        text: Order {{ ids[1] }} is created before order {{ ids[2] }} is created
+        text: Event 2 is handled before event 3
         credit: =lanes[1] == lanes[2]
       - id: third-first
-        text: Order {{ ids[2] }} is created before order {{ ids[0] }} is paid
+        text: Event 3 is handled before event 4
         credit: =lanes[2] == lanes[0]
 explanation:
   - >-
-    **One key stays in order**, because all its events go to one partition. Order {{ ids[0] }} is created
-    before it is paid.
+    **One key stays in order**, because all its events go to one partition. So event 1 is handled
+    before event 4.
   - >-
     **Orders {{ listing([ids[n] for n in range(3) if count(lanes, lanes[n]) == 2]) }} share a partition**, so
     their events are also handled in the order sent. That is an accident of hashing, and not something

@@ -14,4 +14,4 @@ items:
   - {question: thumbnail-backlog, points: 2}
   - {question: chapter-edits, points: 2}
   - {question: longest-wait, points: 2}
-  - {question: order-pipeline-plan, points: 3}
+  - {question: nightly-batch-plan, points: 3}

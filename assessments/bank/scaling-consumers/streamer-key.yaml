@@ -70,6 +70,6 @@ explanation:
     alone take {{ duration(hot * job_ms / 1000) }}.
   - >-
     **Key by stream id.** The {{ streams }} streams go to different partitions, and the fullest then
-    holds {{ per_stream }} + {{ neighbours }} × 10 = {{ per_stream + 10 * neighbours }} events:
+    holds {{ per_stream }} + {{ neighbours }} × 10 = {{ thousands(per_stream + 10 * neighbours) }} events:
     {{ duration(rekeyed) }}. An event id spreads them further, but scatters each stream over several
     consumers.

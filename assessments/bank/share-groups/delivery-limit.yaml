@@ -37,12 +37,12 @@ parts:
     prompt: On Kafka 4.3, what becomes of the corrupt record?
     answer: archived
     options:
-      - {id: archived, text: "It is archived: it stays in the log, but this group never gets it again"}
+      - {id: archived, text: It stays in the log but this group skips it}
       - id: dead-letter
         text: The broker copies it to a dead-letter topic
         feedback: Up to Kafka 4.3 the broker does not. The application has to make any such copy.
       - id: deleted
-        text: It is deleted from the partition
+        text: It is deleted from the partition for every group
         feedback: Only retention deletes records. Other groups can still read this one.
       - id: available
         text: It stays available for the next member that joins
@@ -50,6 +50,7 @@ parts:
 explanation:
   - >-
     **The corrupt image is delivered {{ limit }} times**, which takes {{ limit }} × {{ fail_s }} s = {{ limit * fail_s }} s.
-    The last release finds it at the limit, so it is **archived**.
+    The last release finds it at the limit, so it is **archived**: still in the log, but never
+    delivered to this group again.
   - >-
     **Then the good ones run.** {{ limit * fail_s }} s + {{ good }} × {{ good_s }} s = **{{ duration(total) }}**.

@@ -167,7 +167,7 @@ def longest_wait(depths, rates):
     return {"waits": [name for name, *_ in sorted(queues, key=lambda q: -q[1] / q[2])]}
 
 
-def order_pipeline_plan(jobs, job_s, deadline, unit):
+def nightly_batch_plan(jobs, job_s, deadline, unit):
     needed = ceil(jobs * job_s / deadline)
     return {"plan": {"key": unit, "broker.partitions": needed, "consumers.count": needed}}
 

@@ -1,37 +1,38 @@
-id: order-pipeline-plan
+id: nightly-batch-plan
 title: Design a topic to meet a deadline
 tags: [kafka, design, keys]
 params:
-  unit: {choice: [customer, order]}
+  unit: {choice: [customer, basket]}
   shops: {choice: [2, 3]}
   needed: {choice: [4, 6, 8, 12]}
-  orders: {min: 2, max: 5}
+  baskets: {min: 2, max: 5}
   events: {choice: [3, 4, 5]}
   job_s: {choice: [0.5, 1, 2]}
   customers: =48 / shops
-  jobs: =48 * orders * events
+  jobs: =48 * baskets * events
   deadline: =jobs * job_s / needed
 scenario:
   broker: {type: kafka, partitions: =needed}
   consumers: {count: =needed}
-  entities: [shop, customer, order]
+  entities: [shop, customer, basket]
   key: =unit
   keep_order: =unit
   workload:
-    - {each: {shop: =shops, customer: =customers, order: =orders, job: =events}, job_time: =job_s}
+    - {each: {shop: =shops, customer: =customers, basket: =baskets, job: =events}, job_time: =job_s}
 text: |
   You are setting up a Kafka topic and a classic consumer group for a nightly batch of
   {{ thousands(jobs) }} events. They come from **{{ shops }} shops**, each with **{{ customers }} customers**;
-  a customer has **{{ orders }} orders**, and an order has **{{ events }} events**. They all arrive at once.
+  a customer has **{{ baskets }} baskets**, and a basket has **{{ events }} events**. They all arrive at once.
 
   A consumer applies one event at a time, in **{{ job_s }} s**. **The events of one {{ unit }} must be
-  applied in order.** Assume that keys spread over the partitions as evenly as they can.
+  applied in order.** Assume that keys spread over the partitions as evenly as they can, and that no
+  time-out fires. The key `job` gives every event a key of its own.
 parts:
   - id: plan
     type: design
     prompt: Finish within {{ duration(deadline) }}, in order, with as few consumers as that allows.
     controls:
-      key: {choice: [shop, customer, order, job], label: "Key (job: a new key for every event)"}
+      key: {choice: [shop, customer, basket, job], label: Key}
       broker.partitions: {min: 1, max: 16, label: Partitions}
       consumers.count: {min: 1, max: 16, label: Consumers}
     goals:
@@ -51,4 +52,4 @@ explanation:
   - >-
     **Choose the key.** The shop gives only {{ shops }} keys, too few to go round, and anything
     narrower than the {{ unit }} breaks the order. **The {{ unit }}** gives
-    {{ 48 if unit == "customer" else 48 * orders }} keys, which divide evenly by {{ needed }}.
+    {{ 48 if unit == "customer" else 48 * baskets }} keys, which divide evenly by {{ needed }}.
