@@ -22,6 +22,7 @@ WORK, BUSIEST, LAG, GREY = "#1d948b", "#c9710a", "#5580d4", "#808a8c"
 FILE_WIDTH, FILE_MARGIN = 760, 20
 LINE, BAR, CHART = 18, 12, 64
 MOST_SEPARATE_TRIES = 25
+MOST_JOBS_IN_STEPS = 100
 MOST_TICKS = 5
 _CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)
 
@@ -203,8 +204,7 @@ class _Panel:
             if width >= 15:
                 self.markup += f'<text x="{self._x(start)}%" dx="4" y="{self.y + 14}">paused</text>'
         heights = [round(CHART - (CHART - 2) * lag / (peak or 1), 1) for lag in lags]
-        # A small run has a frame for each change, so its lag moves in steps.
-        move = "H{}V{}" if self.trace["jobs"] is not None else "L{} {}"
+        move = "H{}V{}" if self.trace["total_jobs"] <= MOST_JOBS_IN_STEPS else "L{} {}"
         line = f"M0 {heights[0]}" + "".join(map(move.format, map(self._x, times), heights))
         self.markup += (
             f'<svg y="{self.y}" width="100%" height="{CHART}" viewBox="0 0 100 {CHART}" '
