@@ -12,7 +12,7 @@ from assessments.site.settings import *  # noqa: E402, F403
 from assessments.site.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-CELERY_BROKER_URL = "memory://"  # Tests that want a worker start a process with its own settings.
+CELERY_BROKER_URL = "memory://localhost"  # Tests that want a worker start a process.
 
 _database = DATABASES["default"]
 _database["CONN_MAX_AGE"] = 0

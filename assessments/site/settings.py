@@ -160,7 +160,7 @@ SPECTACULAR_SETTINGS = {
 
 # Celery carries only wake-ups: what is owed is in the database, and a sweep sends them again.
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 2, "socket_timeout": 5} if REDIS_URL else {"polling_interval": 0.05}
 )

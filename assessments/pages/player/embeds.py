@@ -32,7 +32,9 @@ from assessments.services import practice as practising
 from assessments.services import rates, replays
 
 EXAMPLE = """\
-broker: {type: kafka_share, partitions: 1, max_poll_records: 1}
+broker:
+  type: kafka_share
+  max_poll_records: 1
 consumers: {count: 3}
 workload:
   - {jobs: 6, job_time: 600 ms}

@@ -58,7 +58,8 @@ def of_item(request: SignedInRequest, attempt_id: int, position: int) -> HttpRes
     context = {
         "course": membership.course,
         "membership": membership,
-        "title": f"Question {position} of {attempt.quiz.title}",
+        "title": f"Question {position}",
+        "quiz_title": attempt.quiz.title,
         "back": f"{reverse('attempt', args=[attempt_id])}#question-{position}",
     }
     return _show(request, subject, context)

@@ -101,7 +101,7 @@ class Player extends HTMLElement {
     this.sentence = html("p");
     this.link = html("a", { class: "small" });
     this.narration = html("div", { "aria-live": "polite" }, this.heading, this.sentence);
-    return html("div", { class: "narration" }, this.narration, this.link);
+    return html("div", { class: "narration" }, this.link, this.narration);
   }
 
   draw() {

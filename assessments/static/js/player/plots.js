@@ -54,7 +54,7 @@ export class Plots {
         flags.push({ kind, text, at: resumed + trace.catch_up_time });
       }
       if (trace.drain_time !== null && (!flags.length || (marks.length && !asksCatchUp))) {
-        const text = whose(`${marks.length ? "True finish" : "Ends"} at ${duration(trace.drain_time)}`);
+        const text = whose(`${marks.length && !index ? "True finish" : "Ends"} at ${duration(trace.drain_time)}`);
         flags.push({ kind, text, at: trace.drain_time });
       }
       return flags;

@@ -105,7 +105,7 @@ export class Stage {
       this.box(this.laneLeft, y, this.laneWidth, "track"),
       ...(this.showsJobs ? [] : [bar, lag]),
     );
-    return { group, bar, lag, isHot: unit.busiest && standsOut(this.trace.units, "work") };
+    return { group, bar, lag, isHot: standsOut(unit, this.trace.units, "work") };
   }
 
   showLane({ group, bar, lag, isHot }, index, state, moment) {
@@ -129,7 +129,7 @@ export class Stage {
       svg("text", { x: this.consumerLeft + 7, y, class: "name" }, this.name(consumer.label)),
       tally,
     );
-    const isHot = consumer.busiest && standsOut(this.trace.consumers, "jobs");
+    const isHot = standsOut(consumer, this.trace.consumers, "jobs");
     return { group, link, dot, tally, isHot };
   }
 
@@ -189,10 +189,11 @@ export class Stage {
 const classes = (always, flags) =>
   [always, ...Object.keys(flags).filter((name) => flags[name])].join(" ");
 
-/** Where all have the same load, none is worth marking as the busiest. */
-function standsOut(rows, load) {
-  const single = rows.filter((row) => row.stands_for === 1);
-  return single.some((row) => row[load] !== single[0][load]);
+/** The busiest and its equals, unless most are its equals. */
+function standsOut(row, rows, load) {
+  const most = rows.find((each) => each.busiest)?.[load];
+  const equals = rows.filter((each) => each.stands_for === 1 && each[load] === most);
+  return equals.includes(row) && 2 * equals.length <= rows.length;
 }
 
 function shortened(label, isNarrow) {
