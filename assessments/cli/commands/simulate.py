@@ -43,7 +43,7 @@ def command(paths: tuple[Path, ...], as_json: bool, picture: Path | None) -> Non
     if picture:
         _draw(dict(zip(names, results.values(), strict=True)), picture)
     if not as_json:
-        _print_table(dict(zip(names, figures.values(), strict=True)))
+        _print_table(dict(_with_groups(zip(names, figures.values(), strict=True))))
     elif len(paths) == 1:
         print_json(figures[paths[0]])
     else:
@@ -93,6 +93,12 @@ def _draw(results: Mapping[str, "Result"], picture: Path) -> None:
         picture.write_text(svg_file(results), encoding="utf-8")
     except OSError as error:
         raise BadInput(f"{picture}: {error.strerror}.") from None
+
+
+def _with_groups(runs: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    for name, figures in runs:
+        yield name, figures
+        yield from ((f"{name}: {group}", own) for group, own in figures["groups"].items())
 
 
 def _print_table(runs: Mapping[str, Mapping[str, Any]]) -> None:

@@ -46,6 +46,13 @@ def test_several_files_stand_side_by_side():
     assert "Drain time 3 min 1 min 30 s" in table
 
 
+def test_a_further_group_has_a_column_of_its_own():
+    Path("two.yaml").write_text(UNEVEN + "groups: {audit: {count: 1}}")
+    table = rows(simulate("two.yaml").stdout)
+    assert table[0] == "two two: audit"
+    assert "Drain time 3 min 9 min" in table
+
+
 def test_json_is_an_object_for_one_file_and_a_list_for_several():
     figures = json.loads(simulate("four.yaml", "--json").stdout)
     assert (figures["drain_time"], figures["jobs_per_consumer"]) == (180, [600, 600, 300, 300])
