@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
 from unicodedata import normalize
 
 import yaml
@@ -48,7 +47,6 @@ def _fits_a_line(fields: dict[str, object]) -> bool:
     return length <= _SHORT_LINE
 
 
-@lru_cache(maxsize=256, typed=True)  # Most are the same few names of fields.
 def _scalar(value: object) -> yaml.ScalarEvent:
     style = None
     match value:
