@@ -8,7 +8,7 @@ from assessments.models.courses import Course
 from assessments.rules.errors import Invalid
 
 # They are built while the request waits.
-MAX_VARIANTS = 5000
+MAX_VARIANTS = 2000
 
 
 def export_questions(
