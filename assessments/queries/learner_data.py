@@ -10,6 +10,7 @@ from assessments.models.attempts import Attempt, ProblemReport
 from assessments.models.courses import Course, Membership
 from assessments.models.grades import Override
 from assessments.models.outbox import Delivery
+from assessments.models.practice import Exercise
 from assessments.models.quizzes import Accommodation
 from assessments.queries import history
 from assessments.rules.errors import Conflict
@@ -29,10 +30,11 @@ def records(member: Membership) -> dict[str, QuerySet[Any]]:
     """Exporting and erasing both go by this list, so that neither can miss what the other has."""
     course, user = member.course_id, member.user_id
     return {
+        "attempts": Attempt.objects.filter(learner=user, quiz__course=course),
+        "practice": Exercise.objects.filter(learner=user, template__course=course),
         "problem_reports": ProblemReport.objects.filter(
             learner=user, variant__version__template__course=course
         ),
-        "attempts": Attempt.objects.filter(learner=user, quiz__course=course),
         "accommodations": Accommodation.objects.filter(learner=user, course=course),
         "deliveries": Delivery.objects.filter(learner=user, quiz__course=course),
     }
