@@ -87,7 +87,7 @@ def main() -> None:
         rows = [measure(bench, size, learners) for size, learners in SIZES.items()]
     header = ["questions", "CPU-ms a question", "floor requests", "target", "page, KB", "target"]
     harness.table(header, rows)
-    print("A question's cost includes its share of starting, the overview and the explained review.")
+    print("A question's cost includes its share of the start, the overview and the review.")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.template import RequestContext
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from assessments.models.courses import Role
 
@@ -60,13 +60,12 @@ def _links(
 ) -> list[dict[str, Any]]:
     match = context.request.resolver_match
     current = current or (match and match.url_name) or ""
-    links = []
-    for tab in tabs:
-        if context["membership"].role not in tab.roles:
-            continue
-        try:
-            url = reverse(tab.url_name, args=[pk])
-        except NoReverseMatch:
-            continue
-        links.append({"url": url, "label": tab.label, "is_current": tab.url_name == current})
-    return links
+    return [
+        {
+            "url": reverse(tab.url_name, args=[pk]),
+            "label": tab.label,
+            "is_current": tab.url_name == current,
+        }
+        for tab in tabs
+        if context["membership"].role in tab.roles
+    ]
