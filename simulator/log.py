@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from simulator.series import Series
+from simulator.series import Deferred, Series
 
 NOBODY = -1
 Outcome = Literal["done", "dead", "shed", "lost"]
@@ -45,7 +45,9 @@ class Stretch(NamedTuple):
 
     @property
     def last_end(self) -> int:
-        return max(self.ends.pattern) + (self.turns - 1) * self.ends.step
+        ends = self.ends.pattern
+        highest = ends.highest if isinstance(ends, Deferred) else max(ends)
+        return highest + (self.turns - 1) * self.ends.step
 
     def rows(self, start: int = 0, stop: int | None = None) -> Iterator[Row]:
         return map(Row, *(column.values(start, stop) for column in self))

@@ -14,8 +14,8 @@ class OrderFacts(NamedTuple):
 
     share_a_key: bool
     share_a_partition: bool
-    stays_on_one_thread: bool
-    """Within one consumer."""
+    run_in_turn: bool
+    """Those that one consumer holds run one after another, in the order in which they came."""
     can_fail: bool
 
 
@@ -25,13 +25,15 @@ def order_facts(scenario: Scenario, workload: Workload) -> OrderFacts | None:
     if not _some_unit_repeats(blocks):
         return None
     share_a_key = _follows_unit([(block.units, block.keys) for block in blocks])
+    can_fail = any(scenario.workload[block.entries[0]].can_fail for block in blocks)
     consumers = scenario.consumers
+    one_at_a_time = scenario.downstream.limit == 1 and not can_fail
     return OrderFacts(
         share_a_key=share_a_key,
         share_a_partition=_follows_unit([(block.units, block.partitions) for block in blocks]),
-        stays_on_one_thread=consumers.concurrency == 1
-        or (consumers.thread_by == "key" and share_a_key),
-        can_fail=any(scenario.workload[block.entries[0]].can_fail for block in blocks),
+        run_in_turn=consumers.concurrency == 1
+        or (share_a_key if consumers.thread_by == "key" else one_at_a_time),
+        can_fail=can_fail,
     )
 
 

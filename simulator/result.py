@@ -17,6 +17,8 @@ from simulator.figures.sensitivity import fixed_figures
 from simulator.figures.shares import ConsumerFigures, consumer_figures, tries_per_consumer
 from simulator.ordering import order_facts
 from simulator.scenario import SECOND
+from simulator.trace import build_outline, build_trace
+from simulator.trace.rows import Rows
 
 FIGURES = (
     *("drain_time", "never_finishes", "duration", "jobs"),
@@ -208,9 +210,11 @@ class Result(Capacity):
         return {name: _plain(getattr(self, name)) for name in FIGURES}
 
     def trace(self) -> dict[str, Any]:
-        from simulator.trace import build_trace  # Few runs are ever replayed.
+        return build_trace(self, self._engine, self._course, Rows(self, self._units))
 
-        return build_trace(self, self._engine, self._course, self._units)
+    def outline(self) -> dict[str, Any]:
+        """The part of the trace that is quick to make: the consumers and the lag."""
+        return build_outline(self, self._engine, self._course, Rows(self, self._units))
 
 
 def _plain(value: Any) -> Any:

@@ -2,9 +2,31 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from math import lcm
+from typing import Any
+
+
+class Deferred(Sequence[int]):
+    """A list that is made when it is first read. Its length and highest value are known."""
+
+    def __init__(self, make: Callable[[], list[int]], size: int, highest: int = 0) -> None:
+        self._make, self._size, self.highest = make, size, highest
+
+    @cached_property
+    def _list(self) -> list[int]:
+        return self._make()
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._list[index]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._list)
 
 
 class Series:

@@ -154,7 +154,7 @@ class _Panel:
     """Draws one run from `top` down, and leaves `y` at its foot."""
 
     def __init__(self, result: "Result", seconds: float, *, top: int, name: str = "") -> None:
-        self.trace, self.seconds = result.trace(), seconds or 1
+        self.trace, self.seconds = result.outline(), seconds or 1
         self.markup, self.y = "", top
         self.summary = f"{name}: " * bool(name) + _outcome(self.trace)
         self._line(self.summary, weight="bold")

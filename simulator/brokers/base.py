@@ -181,7 +181,7 @@ class Broker:
         """Whether jobs that share a unit always run in order. Some do share one."""
         scenario = self.engine.scenario
         alone = scenario.consumers.count == 1 and scenario.has_fixed_members
-        return alone and facts.stays_on_one_thread and not self.retries(facts)
+        return alone and facts.run_in_turn and not self.retries(facts)
 
     def retries(self, facts: OrderFacts) -> bool:
         return facts.can_fail and self.max_deliveries != 1
@@ -207,6 +207,7 @@ class Broker:
         if not scenario.has_fixed_members or scenario.downstream.limit or self.engine.roster.keyed:
             return False
         slowest = max(c.time_for(self.workload.longest_time) for c in self.engine.roster.consumers)
+        slowest += scenario.downstream.write_time
         return batch * slowest <= timeout and (batch == 1 or not any(self.engine.pauses.starts))
 
     def plan(self) -> list[Stretch] | None:

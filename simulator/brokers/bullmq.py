@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
 from simulator.consumers import Consumer, Delivery
+from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY
 
 if TYPE_CHECKING:
@@ -41,6 +42,13 @@ class BullMQ(Broker):
     def _rejoin(self, job: int) -> None:
         self.ledger.mark(self.engine.now, job, "waiting")
         self._retries.append((self.workload.arrived_by(self.engine.now - 1), job))
+
+    def keeps_order(self, facts: OrderFacts) -> bool:
+        scenario = self.engine.scenario
+        serial = scenario.downstream.limit == 1 and scenario.has_fixed_members
+        if serial and not self.engine.roster.keyed:
+            return not self.retries(facts)
+        return super().keeps_order(facts)
 
     def left(self, consumer: Consumer, held: list[Delivery]) -> None:
         for delivery in held:

@@ -176,9 +176,7 @@ class KafkaShare(Topic):
         expires = not self.never_expires(self._lock_timeout, size + self._producer_batch - 1)
         if not unshared or overtaken or expires:
             return False
-        return super().keeps_order(
-            facts._replace(stays_on_one_thread=True) if one_by_one else facts
-        )
+        return super().keeps_order(facts._replace(run_in_turn=True) if one_by_one else facts)
 
     def unit_parallelism(self, consumers: int) -> int:
         return -(-consumers // self.partitions) * self.threads_in_use()

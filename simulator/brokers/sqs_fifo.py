@@ -117,7 +117,7 @@ class SQSFifo(SQS):
         return fits and not delivery.stale
 
     def keeps_order(self, facts: OrderFacts) -> bool:
-        in_turn = self.batch == 1 or facts.stays_on_one_thread
+        in_turn = self.batch == 1 or facts.run_in_turn
         expires = not self.never_expires(self.spec.visibility_timeout, self.batch)
         return facts.share_a_key and in_turn and not (expires and self.batch > 1)
 

@@ -153,7 +153,7 @@ class Topic(Broker):
         # Added partitions remap keys, which matters only to jobs that arrive afterwards.
         added = self.engine.scenario.events_of("add_partitions")
         remapped = added and added[0].at < self.workload.last_arrival
-        return not remapped and facts.share_a_partition and facts.stays_on_one_thread
+        return not remapped and facts.share_a_partition and facts.run_in_turn
 
     @cached_property
     def loaded(self) -> set[int]:

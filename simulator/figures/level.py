@@ -56,8 +56,10 @@ class Instants:
         for tick in self.ticks:
             over = bisect_left(times, _end(tick))
             wholly[over] += tick.count
-            for index in range(bisect_left(times, tick[0]), over):
-                counts[index] += tick.rank(times[index] + 1)
+            pattern, size, step = tick.pattern, len(tick.pattern), tick.step
+            for index in range(bisect_left(times, pattern[0]), over):
+                turns = (times[index] - pattern[0]) // step
+                counts[index] += turns * size + bisect_right(pattern, times[index] - turns * step)
         return list(map(add, counts, accumulate(wholly)))
 
 

@@ -1,6 +1,5 @@
 """Consumers that each take a batch when free, and run its jobs one after another."""
 
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Hashable, Sequence
 from heapq import heappop, heappush
@@ -29,65 +28,61 @@ class Batches(Server):
     def round(self) -> int:
         return min(len(self._consumers) * self._size, self._most)
 
-    def _close(self) -> None:
-        if self._filled:
-            heappush(self._busy, self._end << SEAT_BITS | self._seat)
-            if self._most < FOREVER:
-                self._behind.append((self._end, self._filled))
-                self._span += self._filled
-        self._filled = self._room = 0
-
-    def _advance(self, now: int) -> None:
-        """Move on to the first time from `now` at which a batch could be taken."""
-        busy, behind = self._busy, self._behind
-        now = max(now, self._now, 0 if self._idle else busy[0] >> SEAT_BITS)
-        while behind and (behind[0][0] <= now or self._span >= self._most):
-            end, size = behind.popleft()
-            now = max(now, end)
-            self._span -= size
-        latest = now << SEAT_BITS | SEAT_MASK
-        while busy and busy[0] <= latest:
-            heappush(self._idle, heappop(busy) & SEAT_MASK)
-        self._now = now
-
-    def _open(self, arrival: int, pauses: Pauses) -> None:
-        self._close()
-        self._advance(arrival)
-        if pauses.ends:
-            self._advance(pauses.resume(self._now))
-        self._seat, self._end = heappop(self._idle), self._now
-        self._room = min(self._size, self._most - self._span)
-
     def walk(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
-        starts: list[int] = []
-        ends: list[int] = []
-        numbers: list[int] = []
-        done = 0
-        while done < len(times):
-            if not self._room or arrivals[done] > self._now:
-                self._open(arrivals[done], pauses)
-            stop = bisect_right(arrivals, self._now, done, min(done + self._room, len(times)))
-            consumer, end = self._consumers[self._seat], self._end
-            pause = pauses.next_stop(end)
-            for time in times[done:stop]:
-                if end >= pause:
-                    end = pauses.resume(end)
-                starts.append(end)
-                end += consumer.time_for(time) if consumer.factor else time
-                ends.append(end)
-            numbers += [consumer.number] * (stop - done)
-            self._end, self._filled = end, self._filled + stop - done
-            self._room -= stop - done
-            done = stop
+        busy, idle, now, end, seat = self._busy, self._idle, self._now, self._end, self._seat
+        room, capacity = self._room, self._room + self._filled
+        consumer, stop = self._consumers[seat], pauses.next_stop(now)
+        starts, ends, numbers = [], [], []
+        for arrival, time in zip(arrivals, times, strict=True):
+            if not room or arrival > now:
+                if capacity:
+                    heappush(busy, end << SEAT_BITS | seat)
+                if arrival > now:
+                    now = arrival
+                if not idle and busy[0] >> SEAT_BITS > now:
+                    now = busy[0] >> SEAT_BITS
+                if self._most < FOREVER:
+                    now, capacity = self._within_span(now, end, capacity - room, pauses)
+                else:
+                    capacity = self._size
+                if now >= stop:
+                    now = pauses.resume(now)
+                    stop = pauses.next_stop(now)
+                latest = now << SEAT_BITS | SEAT_MASK
+                while busy and busy[0] <= latest:
+                    heappush(idle, heappop(busy) & SEAT_MASK)
+                consumer = self._consumers[seat := heappop(idle)]
+                end, room = now, capacity
+            if end >= stop:
+                end = pauses.resume(end)
+            starts.append(end)
+            end += consumer.time_for(time) if consumer.factor else time
+            ends.append(end)
+            numbers.append(consumer.number)
+            room -= 1
+        self._now, self._end, self._seat = now, end, seat
+        self._room, self._filled = room, capacity - room
         return starts, ends, numbers
 
+    def _within_span(self, now: int, end: int, filled: int, pauses: Pauses) -> tuple[int, int]:
+        """Count in the batch just closed; return when the next can be taken, and its size."""
+        behind, span = self._behind, self._span + filled
+        if filled:
+            behind.append((end, filled))
+        while True:
+            if pauses.ends:
+                now = pauses.resume(now)
+            while behind and behind[0][0] <= now:
+                span -= behind.popleft()[1]
+            if span < self._most:
+                self._span = span
+                return now, min(self._size, self._most - span)
+            now = behind[0][0]
+
     def look(self, arrival: int) -> tuple[int, Hashable]:
-        if not self._room or arrival > self._now:
-            self._close()
-            self._advance(arrival)
         now = self._now
         return now, (
-            (self._seat, self._filled, self._room, self._end - now) if self._room else None,
+            (self._seat, self._filled, self._room, self._end - now),
             frozenset([key - (now << SEAT_BITS) for key in self._busy]),
             tuple([(end - now, size) for end, size in self._behind]),
         )

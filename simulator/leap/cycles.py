@@ -16,7 +16,7 @@ SEAT_MASK = (1 << SEAT_BITS) - 1
 _LONGEST_STRIDE = 2048
 _LOOKS_PER_STRIDE = 16
 
-Walk = tuple[list[int], list[int], list[int]]
+Walk = tuple[Sequence[int], Sequence[int], Sequence[int]]
 """Starts, ends and consumers."""
 
 
@@ -44,7 +44,7 @@ class Server:
         raise NotImplementedError
 
     def look(self, arrival: int) -> tuple[int, Hashable]:
-        """When a job that arrives then would be taken, and the whole state relative to that."""
+        """The earliest that the next job could be taken, and the whole state relative to that."""
         raise NotImplementedError
 
     def shift(self, time: int) -> None:
@@ -93,7 +93,7 @@ class Leap:
     ) -> int | None:
         """Walk on from position `first` and through one cycle; return the position reached."""
         server, count = self._server, first + jobs.count
-        walked: Walk = ([], [], [])
+        walked: tuple[list[int], list[int], list[int]] = ([], [], [])
         seen: dict[Hashable, tuple[int, int]] = {}
         done, looks = first, 0
         while done < count:
@@ -116,11 +116,11 @@ class Leap:
             self._budget.require(stop - done if self._pauses.ends[-1:] != [FOREVER] else 0)
             more = server.walk(arrivals.values(done, stop), times.values(done, stop), self._pauses)
             self._budget.spend(len(more[0]) + 10)
-            if done == first:
-                walked = more
-            else:
-                for column, values in zip(walked, more, strict=True):
-                    column += values
+            if (done, len(more[0])) == (first, jobs.count):
+                self._log_walk(jobs, arrivals, first, more)
+                return count
+            for column, values in zip(walked, more, strict=True):
+                column += values
             done += len(more[0])
             if done < stop:
                 break

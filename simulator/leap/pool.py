@@ -9,7 +9,7 @@ from simulator.consumers import Consumer
 from simulator.leap.cycles import SEAT_BITS, SEAT_MASK, Server, Walk
 from simulator.pauses import Pauses
 from simulator.scenario import FOREVER
-from simulator.series import Series
+from simulator.series import Deferred, Series
 
 
 def pool_of(consumers: list[Consumer], now: int, most: int | None = None) -> Server:
@@ -110,6 +110,7 @@ class Pool(Server):
     def _walk_backlog(self, now: int, times: Sequence[int]) -> Walk:
         heap, seats, numbers = self._all_seats(now), self._seats, self._numbers
         heapify(heap)
+        before = set(heap)
         if self._uneven:
             keys, given, times = [], times, []
             for time in given:
@@ -117,9 +118,15 @@ class Pool(Server):
                 keys.append(heapreplace(heap, heap[0] + (time << SEAT_BITS)))
         else:
             keys = [heapreplace(heap, heap[0] + (time << SEAT_BITS)) for time in times]
-        starts = [key >> SEAT_BITS for key in keys]
-        self._busy, self._idle, self._now = heap, [], starts[-1]
-        return starts, list(map(add, starts, times)), [numbers[key & SEAT_MASK] for key in keys]
+        self._busy, self._idle, self._now = heap, [], keys[-1] >> SEAT_BITS
+        # Unpacking costs as much as scheduling, and a drain time needs none of it.
+        last_end = max(set(heap) - before) >> SEAT_BITS
+        starts = Deferred(lambda: [key >> SEAT_BITS for key in keys], len(keys))
+        return (
+            starts,
+            Deferred(lambda: list(map(add, starts, times)), len(keys), last_end),
+            Deferred(lambda: [numbers[key & SEAT_MASK] for key in keys], len(keys)),
+        )
 
     def _walk_stream(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
         busy, idle, now, uneven = self._busy, self._idle, self._now, self._uneven

@@ -38,7 +38,9 @@ class Windows(Server):
                 starts, ends, seats = starts + more[0], ends + more[1], seats + more[2]
         return starts, ends, list(map(self._numbers.__getitem__, seats))
 
-    def _deal(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
+    def _deal(
+        self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses
+    ) -> tuple[list[int], list[int], list[int]]:
         turn, room, acks, now = self._turn, self._room, self._acks, self._now
         threads, uneven = self._threads, self._uneven
         starts, ends, seats = [], [], []

@@ -4,9 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from simulator.engine import Engine
 from simulator.figures.course import Course
-from simulator.figures.shares import Units
 from simulator.scenario import SECOND
-from simulator.trace.frames import frames
+from simulator.trace.frames import consumer_frames, with_units
 from simulator.trace.moments import Narrator
 from simulator.trace.rows import Rows
 from simulator.trace.stories import MOST_JOBS, job_stories
@@ -17,10 +16,8 @@ if TYPE_CHECKING:
 _MOST_CHANGES = 40
 
 
-def build_trace(result: "Result", engine: Engine, course: Course, units: Units) -> dict[str, Any]:
-    rows = Rows(result, units)
+def build_outline(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
     end = course.duration
-    stories = job_stories(engine, rows) if result.jobs <= MOST_JOBS else None
     return {
         "version": 1,
         "broker": engine.scenario.broker.type,
@@ -29,15 +26,24 @@ def build_trace(result: "Result", engine: Engine, course: Course, units: Units) 
         "catch_up_time": result.catch_up_time,
         "never_finishes": result.never_finishes,
         "total_jobs": result.jobs,
-        "unit_kind": result.unit_kind,
-        "units": rows.describe_units(),
         "consumers": [
             {**row, "present": _spans(engine.roster.consumers[number].presence, end)}
             for number, row in rows.describe_consumers()
         ],
-        "owners": _owners(engine, rows),
         "pauses": _spans(engine.pauses.spans(), end),
-        "frames": frames(engine, course, rows),
+        "frames": consumer_frames(engine, course, rows),
+    }
+
+
+def build_trace(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
+    outline = build_outline(result, engine, course, rows)
+    stories = job_stories(engine, rows) if result.jobs <= MOST_JOBS else None
+    return {
+        **outline,
+        "unit_kind": result.unit_kind,
+        "units": rows.describe_units(),
+        "owners": _owners(engine, rows),
+        "frames": with_units(outline["frames"], engine, course, rows),
         "jobs": stories,
         "moments": Narrator(result, engine, course, rows).moments(stories),
     }

@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, pairwise
+from operator import sub
 from typing import Any
 
 from simulator.engine import Engine
 from simulator.figures.course import Course
 from simulator.figures.level import Instants
 from simulator.log import Row, Stretch
+from simulator.scenario import SECOND
 from simulator.series import Series
 from simulator.trace.rows import Rows
 
@@ -18,47 +20,60 @@ _SAMPLE_SIZE = 8000
 _GOLDEN = 0.6180339887498949  # Its multiples fall in step with no pattern in the jobs.
 
 
-def frames(engine: Engine, course: Course, rows: Rows) -> dict[str, list[Any]]:
-    log = engine.log
+def consumer_frames(engine: Engine, course: Course, rows: Rows) -> dict[str, list[Any]]:
     times = _frame_times(engine, course)
-    series = course.series(times)
-    by_row = _tries_by_row(log.tries, rows)
+    by_row = _tries_by_row(engine.log.tries, rows)
     started = [Instants(starts for starts, _ in tries).by(times) for tries in by_row]
     ended = [Instants(ends for _, ends in tries).by(times) for tries in by_row]
-    finished = [[ends[frame] for ends in ended] for frame in range(len(times))]
-    running = [
-        [starts[frame] - ends[frame] for starts, ends in zip(started, ended, strict=True)]
-        for frame in range(len(times))
-    ]
+    running = [list(map(sub, starts, ends)) for starts, ends in zip(started, ended, strict=True)]
+    return {
+        "time": [time / SECOND for time in times],
+        "lag": course.lag.over(times),
+        "consumer_running": [[row[frame] for row in running] for frame in range(len(times))],
+        "consumer_finished": [[row[frame] for row in ended] for frame in range(len(times))],
+    }
+
+
+def with_units(
+    frames: dict[str, list[Any]], engine: Engine, course: Course, rows: Rows
+) -> dict[str, list[Any]]:
+    log, times = engine.log, _frame_times(engine, course)
+    series = course.series(times)
     lives = log.finished + log.dropped + log.unfinished
     return {
+        **frames,
         **series,
         "oldest_age": [round(age, 6) for age in series["oldest_age"]],
         "unit_lag": _unit_lags(lives, rows, times, series["lag"]),
-        "consumer_running": running,
-        "consumer_finished": finished,
-        "consumer_unit": _units_worked_on(log.tries, rows, times, running),
+        "consumer_unit": _units_worked_on(log.tries, rows, times, frames["consumer_running"]),
     }
 
 
 def _frame_times(engine: Engine, course: Course) -> list[int]:
     log, end = engine.log, course.duration
-    stretches = log.tries + log.dropped + log.finished + log.unfinished
-    if sum(stretch.size for stretch in stretches) <= EXACT_UP_TO:
-        changes = {0, end}
-        for stretch in stretches:
-            changes.update(
-                stretch.arrivals.values(), stretch.starts.values(), stretch.ends.values()
-            )
-        if len(times := sorted(time for time in changes if time <= end)) <= MOST_FRAMES:
-            return times
+    if changes := _few_changes(log.tries + log.dropped + log.finished + log.unfinished, end):
+        return changes
     notable = [course.peak_lag[1], course.resumed, course.caught_up or 0]
     notable += [note.at for note in log.notes if note.kind in ("crash", "scale")][:7]
     steps = MOST_FRAMES - 1 - len(notable)
     steps -= steps % 10
-    return sorted(
-        {end * step // steps for step in range(steps + 1)} | {min(t, end) for t in notable}
-    )
+    evenly = {end * step // steps for step in range(steps + 1)}
+    return sorted(evenly | {min(time, end) for time in notable})
+
+
+def _few_changes(stretches: list[Stretch], end: int) -> list[int] | None:
+    """Each instant at which something happens, if there is a frame for each."""
+    changes = {0, end}
+    for stretch in stretches:
+        for column in (stretch.arrivals, stretch.starts, stretch.ends):
+            if column.count > EXACT_UP_TO or (
+                column.step and column.count > MOST_FRAMES * column.period
+            ):
+                return None
+            changes.update(time for time in set(column.values()) if time <= end)
+        if len(changes) > MOST_FRAMES:
+            return None
+    return sorted(changes)
 
 
 def _tries_by_row(tries: list[Stretch], rows: Rows) -> list[list[tuple[Series, Series]]]:

@@ -17,6 +17,11 @@ def test_it_stays_ahead_of_jobs_that_arrive_later():
     assert (order_run(result), result.completed) == ([0, 1, 0, 2], 3)
 
 
+def test_a_global_concurrency_of_one_keeps_order():
+    assert play("bullmq", 3, jobs(6, keys=2), downstream={"limit": 1}).order_guaranteed
+    assert not play("bullmq", 3, jobs(6, keys=2), downstream={"limit": 2}).order_guaranteed
+
+
 def test_exponential_backoff_doubles():
     broker = {"type": "bullmq", "max_deliveries": 4, "retry_delay": 2, "backoff": "exponential"}
     assert [time for time, _, _ in starts(play(broker, 1, jobs(1, poison=True)))] == [0, 3, 8, 17]

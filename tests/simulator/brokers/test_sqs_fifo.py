@@ -38,3 +38,9 @@ def test_the_seed_shows_that_the_next_group_is_unspecified():
     drains = {play(fifo(), 4, jobs(100, keys=10), seed=seed).drain_time for seed in range(12)}
     assert len(drains) > 1
     assert min(drains) >= 25
+
+
+def test_order_is_not_promised_where_writes_can_push_a_batch_past_its_timeout():
+    broker = fifo(max_messages=2, visibility_timeout=2)
+    assert play(broker, 2, jobs(4, keys=1)).order_guaranteed
+    assert not play(broker, 2, jobs(4, keys=1), downstream={"write_time": 1}).order_guaranteed

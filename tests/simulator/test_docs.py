@@ -1,0 +1,31 @@
+import re
+from pathlib import Path
+
+from assessments.questions import load_yaml
+from simulator import FIGURES, Scenario, run
+from simulator.parsing import BROKER_FIELDS, ENTRY_FIELDS, EVENT_FIELDS, SCENARIO_FIELDS
+from tests.simulator.playing import jobs, play
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def missing(names, page):
+    text = (DOCS / page).read_text("utf-8")
+    return [name for name in names if not re.search(f"`{name}[`:]", text)]
+
+
+def test_every_field_and_figure_is_described():
+    names = [*SCENARIO_FIELDS, *BROKER_FIELDS, *ENTRY_FIELDS, *EVENT_FIELDS, *FIGURES]
+    assert missing(names, "scenarios.md") == []
+
+
+def test_every_part_of_the_trace_is_described():
+    trace = play("kafka", 1, jobs(2)).trace()
+    rows = [trace[name][0] for name in ("units", "consumers", "jobs", "moments")]
+    names = [name for part in (trace, trace["frames"], *rows) for name in part]
+    assert missing(names, "trace.md") == []
+
+
+def test_the_examples_run():
+    examples = re.findall(r"```yaml\n(.*?)```", (DOCS / "scenarios.md").read_text("utf-8"), re.S)
+    assert [run(Scenario.parse(load_yaml(text))).drain_time for text in examples] == [180, 300]
