@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from django.db.models import Max, Q, QuerySet
 from django.db.models.functions import Lower
@@ -49,7 +50,7 @@ def gradebook(
     rows = attempts.order_by("number").values_list(
         "quiz", "learner", "grade__score", "grade__max_score", "finished_at", "pk"
     )
-    grouped = defaultdict(list)
+    grouped: dict[tuple[int, int], list[Any]] = defaultdict(list)
     for quiz_id, learner_id, *attempt in rows:
         grouped[quiz_id, learner_id].append(attempt)
     counting = {quiz.pk: quiz.counting for quiz in quizzes}

@@ -37,7 +37,8 @@ def course_grades(reader: User, course: Course, now: datetime) -> Rows:
     quizzes = grades.graded_quizzes(course)
     book = grades.gradebook_for(reader, quizzes, None, now)
     yield [*_WHO, *(f"{quiz.title}{what}" for quiz in quizzes for what in ("", " (out of)"))]
-    for pk, *row in grades.class_list(course).values_list("pk", "external_id", "name", "email"):
+    for pk, *who in grades.class_list(course).values_list("pk", "external_id", "name", "email"):
+        row: list[Cell] = [*who]
         for quiz in quizzes:
             grade = book[quiz.pk].get(pk)
             row += [grade.score, grade.max_score] if grade else [None, None]

@@ -154,8 +154,8 @@ class _Marker:
         )
 
     def _key_id(self, item: Any) -> int:
-        key_id: int = self.corrections.get(item.variant_id, item.variant__graded_as)
-        return key_id or item.variant_id
+        corrected = self.corrections.get(item.variant_id, item.variant__graded_as)
+        return int(corrected or item.variant_id)
 
     def _is_settled(self, attempt: Attempt, item: Any) -> bool:
         """Its mark stands, so that a change to one question can never move another's."""
