@@ -6,14 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 import simulator
-from assessments.questions import narration, working
+from assessments.questions import working
 from assessments.questions.draw import Draw
 from assessments.questions.drawing import draw_until_allowed, draw_values, reproducible, seeded
 from assessments.questions.errors import Problem, UnfitVariant, suggestion, unfit
 from assessments.questions.grading import earns_full_marks
 from assessments.questions.numbers import plain
 from assessments.questions.parts.base import Built, Part
-from assessments.questions.prose import NOTHING, TIMELINE_MARKER, Prose, joined
+from assessments.questions.prose import NOTHING, TIMELINE_MARKER, Prose, joined, numbered
 from assessments.questions.question import Question
 from assessments.questions.sheet import Sheet, digest
 from assessments.questions.simulation import Run
@@ -121,13 +121,13 @@ def _explanation(question: Question, draw: Draw, parts: list[Built], run: Run | 
     def automatic() -> Prose:
         # Parts that rest on the same run would each explain it.
         steps = list(dict.fromkeys(step for built in parts for step in built.steps()))
-        return narration.numbered(steps or (working.of_run(run) if run else []))
+        return numbered(steps or (working.of_run(run) if run else []))
 
     timeline = _TIMELINE if run else NOTHING
     if not question.explanation:
         return joined(automatic(), timeline) if run else NOTHING
     scope = draw.scope.plus(working=_Later(automatic), timeline=_Later(lambda: timeline))
-    written = narration.numbered([step.render(scope) for step in question.explanation])
+    written = numbered([step.render(scope) for step in question.explanation])
     return written if TIMELINE_MARKER in written.html else joined(written, timeline)
 
 

@@ -26,12 +26,13 @@ from assessments.questions.question import Question
 from assessments.questions.variant import Variant
 
 SAMPLES = 400
-SIMULATED_SAMPLES = 100
+SIMULATED_SAMPLES = 60
 # Constraints that hold less often than this may fail a learner's draw altogether.
 LEAST_SHARE_ALLOWED = 0.01
 
 _DRAWS_TO_MEASURE = 600
-_MAX_CORNERS = 64
+_MAX_CORNERS = 32
+_MAX_NAMES = 64
 _MAX_PROBLEMS = 20
 
 
@@ -104,7 +105,7 @@ class _Survey:
     def run(self, samples: int) -> None:
         self._measure_constraints()
         combinations = math.prod(self._sizes.values())
-        if combinations <= 20 * samples and combinations * self._allowed <= 2 * samples:
+        if combinations <= 20 * samples and combinations * self._allowed <= 3 * samples:
             choosers = every_choice()
             for choose in self._affordable(islice(choosers, 20 * samples)):
                 self._try(choose)
@@ -154,7 +155,7 @@ class _Survey:
 
     def _extremes(self) -> Iterator[Chooser]:
         """The corners of the ranges, then each end and each listed choice among random others."""
-        names = [name for name, size in self._sizes.items() if size > 1][:_MAX_CORNERS]
+        names = [name for name, size in self._sizes.items() if size > 1][:_MAX_NAMES]
         corners = product((0, -1), repeat=min(len(names), _MAX_CORNERS.bit_length() - 1))
         for corner in corners:
             yield _forcing({name: corner[n % len(corner)] for n, name in enumerate(names)}, 0)

@@ -13,7 +13,6 @@ from assessments.questions.parts.base import PartKey
 from assessments.questions.parts.quantity import QuantityKey
 from assessments.questions.question import Question
 from assessments.questions.rounding import misreadings
-from assessments.questions.simulation import Simulations
 from assessments.questions.variant import Variant
 from simulator import InvalidScenario
 
@@ -51,7 +50,7 @@ def _keys_again(
     question: Question, draw: Draw, pins: Mapping[str, Any], tie_seed: int | None = None
 ) -> dict[str, PartKey]:
     """The keys of the same variant under other pins, or another seed for the simulator."""
-    simulations = Simulations(question.memory, tie_seed)
+    simulations = draw.simulations.reseeded(tie_seed)
     again = draw_values(question, seeded(0, 0), {**draw.drawn, **pins}, simulations=simulations)
     again.keys_only = True
     again.answers.update(draw.answers)

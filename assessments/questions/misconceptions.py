@@ -40,7 +40,14 @@ def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
         yield "ignored-cap", start + divide(work, result.slots), _capped(run)
     even = divide(work, result.parallelism)
     busiest = divide(run.figure("busiest_consumer")["work"], result.scenario.consumers.concurrency)
-    if busiest > even or result.bottleneck == "ordering_units":
+    # Retries, writes and slow consumers also make a run longer than its even share.
+    consumers, downstream = result.scenario.consumers, result.scenario.downstream
+    only_uneven = not (result.redelivered or downstream.write_time or consumers.slowdown)
+    if (
+        only_uneven
+        and result.parallelism > 1
+        and (busiest > even or result.bottleneck == "ordering_units")
+    ):
         yield (
             "average-not-busiest",
             start + even,

@@ -2,14 +2,14 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from html import escape
 from typing import Any
 
 from assessments.questions.arithmetic import is_number
 from assessments.questions.expression import Expression, Scope
 from assessments.questions.numbers import NEVER
-from assessments.questions.prose import NOTHING, Prose
+from assessments.questions.prose import Prose
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import duration, listing, plural, text_of, thousands
 
@@ -35,7 +35,11 @@ _PHRASES: dict[str, Callable[[Any], str]] = {
     "out_of_order": lambda count: f"{plural(count, 'job')} ran out of order",
     "completed": lambda count: f"{plural(count, 'job')} succeeded",
     "dead_lettered": lambda count: f"{plural(count, 'job')} went to the dead-letter queue",
-    "redelivered": lambda count: f"{plural(count, 'delivery')} came a second time or more",
+    "redelivered": lambda count: (
+        f"there {'was' if count == 1 else 'were'} {plural(count, 'repeat delivery')}"
+        if count
+        else "nothing was delivered twice"
+    ),
     "busy_consumers": lambda count: f"{plural(count, 'consumer')} had work",
     "idle_consumers": lambda count: f"{plural(count, 'consumer')} sat idle",
     "peak_concurrency": lambda count: f"at most {plural(count, 'job')} ran at once",
@@ -109,36 +113,3 @@ def superlative(aim: Expression, *, lowest: bool) -> str:
 def about(label: Prose, words: str) -> Prose:
     """A sentence whose subject is an option."""
     return Prose(f"“{label.markdown}” {words}", f"<p>“{label.html}” {escape(words)}</p>")
-
-
-def cell(text: str) -> Prose:
-    return Prose(text, escape(text, quote=False))
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[Prose]]) -> Prose:
-    head = [cell(heading) for heading in headings]
-    body = list(rows)
-    lines = [
-        " | ".join(one.markdown.replace("|", "\\|").replace("\n", " ") for one in row)
-        for row in (head, [cell("---")] * len(head), *body)
-    ]
-    head_html = "".join(f"<th>{one.html}</th>" for one in head)
-    body_html = "".join(
-        "<tr>" + "".join(f"<td>{one.html}</td>" for one in row) + "</tr>" for row in body
-    )
-    return Prose(
-        "\n".join(f"| {line} |" for line in lines),
-        f"<table><thead><tr>{head_html}</tr></thead><tbody>{body_html}</tbody></table>",
-    )
-
-
-def numbered(steps: Sequence[Prose]) -> Prose:
-    """Steps as a numbered list. A lone one needs no number."""
-    steps = [step for step in steps if step]
-    if len(steps) < 2:
-        return steps[0] if steps else NOTHING
-    lines = (
-        f"{number}. " + re.sub(r"\n(?=.)", "\n    ", step.markdown)
-        for number, step in enumerate(steps, start=1)
-    )
-    return Prose("\n".join(lines), f"<ol>{''.join(f'<li>{step.html}</li>' for step in steps)}</ol>")

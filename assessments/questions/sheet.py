@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 
-class Frozen(Struct, frozen=True, omit_defaults=True):
+class Frozen(Struct, frozen=True, omit_defaults=True, gc=False):
     """A stored value. Defaults are left out of its JSON, so a default may never change."""
 
 

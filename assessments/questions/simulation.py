@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import blake2b
 from typing import Any
 
 import msgspec
@@ -15,34 +16,39 @@ from assessments.questions.numbers import NEVER, exact
 # The simulator's steps for all the runs of one variant.
 MAX_WORK = 8_000_000
 _LEAST_WORK_OF_A_RUN = 2000
-_REMEMBERED_WORK = 400_000
+_REMEMBERED_WORK = 1_000_000
+_REMEMBERED_KEYS = 10_000
 FIGURES = frozenset({*simulator.FIGURES, "offsets", "reported_lag"})
 _MAY_NEVER_COME = ("drain_time", "catch_up_time")
 _TAKING_AN_ARGUMENT = ("percentile", "lag_at", "oldest_age_at", "offsets_at")
 
 ScenarioData = dict[str, Any]
+# A hash of a scenario, and the seed that replaces its own.
+RunKey = tuple[bytes, int | None]
 
 
 class Memory:
-    """Results of one question's runs. Its variants often share a scenario."""
+    """Results of the scenarios that recur among one question's variants.
+
+    A result is kept from its second run on. Keeping them all has the garbage collector walk them
+    again and again, which costs a fifth of a pool's time.
+    """
 
     def __init__(self) -> None:
-        self._results: dict[tuple[bytes, int | None], simulator.Result] = {}
+        self._seen: set[RunKey] = set()
+        self._results: dict[RunKey, simulator.Result] = {}
         self._work = 0
 
-    def result(self, data: ScenarioData, seed: int | None = None) -> simulator.Result:
-        """The run of a scenario, with `seed` in place of its own if one is given."""
-        key = (msgspec.json.encode(data), seed)
-        if (result := self._results.get(key)) is None:
-            if seed is None:
-                scenario = simulator.Scenario.parse(data)
-            else:
-                scenario = msgspec.structs.replace(self.result(data).scenario, seed=seed)
-            result = simulator.run(scenario)
-            self._work += result.work + _LEAST_WORK_OF_A_RUN
-            if self._work > _REMEMBERED_WORK:
-                self._results, self._work = {}, 0
+    def result(self, key: RunKey, scenario: Callable[[], simulator.Scenario]) -> simulator.Result:
+        if (result := self._results.get(key)) is not None:
+            return result
+        result = simulator.run(scenario())
+        if self._work > _REMEMBERED_WORK or len(self._seen) > _REMEMBERED_KEYS:
+            self._seen, self._results, self._work = set(), {}, 0
+        if key in self._seen:
             self._results[key] = result
+            self._work += result.work + _LEAST_WORK_OF_A_RUN
+        self._seen.add(key)
         return result
 
 
@@ -54,6 +60,7 @@ class Simulations:
         self.unsettled: dict[tuple[Run, str, Any], None] = {}
         self.watching = True
         self._memory = memory
+        self._results: dict[RunKey, simulator.Result] = {}
         self._tie_seed = tie_seed
         self.work = 0
 
@@ -66,9 +73,26 @@ class Simulations:
             message = f"The runs of one variant take more than {MAX_WORK:,} simulator steps."
             raise unfit("too-costly", message)
         self.work += _LEAST_WORK_OF_A_RUN
-        result = self._memory.result(scenario, self._tie_seed)
+        result = self._under(self._tie_seed, scenario)
         self.work += result.work
         return result
+
+    def _under(self, seed: int | None, data: ScenarioData) -> simulator.Result:
+        def scenario() -> simulator.Scenario:
+            if seed is None:
+                return simulator.Scenario.parse(data)
+            return msgspec.structs.replace(self._under(None, data).scenario, seed=seed)
+
+        key = (blake2b(msgspec.json.encode(data)).digest(), seed)
+        if key not in self._results:
+            self._results[key] = self._memory.result(key, scenario)
+        return self._results[key]
+
+    def reseeded(self, tie_seed: int | None) -> "Simulations":
+        """A fresh budget for building the same variant again, with the runs so far at hand."""
+        again = Simulations(self._memory, tie_seed)
+        again._results = self._results
+        return again
 
     @contextmanager
     def aside(self) -> Iterator[None]:
@@ -82,7 +106,7 @@ class Simulations:
     def changed_by(self, tie_seed: int) -> bool:
         """Whether anything that the keys rest on is different under this seed."""
         for run, name, argument in self.unsettled:
-            other = Figures(self._memory.result(run.scenario, tie_seed))
+            other = Figures(self._under(tie_seed, run.scenario))
             if name == "groups" or other.figure(name, argument) != run.figure(name, argument):
                 return True
         return False

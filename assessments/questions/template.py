@@ -100,7 +100,7 @@ class Template:
 
     def _with(self, values: list[str]) -> str:
         spaced = [
-            f"\n\n{value}\n\n" if slot.source in BLOCKS and _STAND_IN in value else value
+            f"\n\n{value}\n\n" if _is_block(slot) and _STAND_IN in value else value
             for slot, value in zip(self.slots, values, strict=True)
         ]
         return _woven(self._literals, spaced).strip()
@@ -113,7 +113,13 @@ class Template:
 
 
 def _shown(value: Any) -> str | Prose:
+    if isinstance(value, Prose):
+        return value
     return value.prose() if isinstance(value, Block) else text_of(value)
+
+
+def _is_block(slot: Expression) -> bool:
+    return slot.source in BLOCKS or slot.source.startswith("table(")
 
 
 def _stand_in(index: int) -> str:

@@ -10,6 +10,7 @@ from assessments.questions.arithmetic import MAX_ITEMS, ExpressionError, bounded
 from assessments.questions.errors import InvalidQuestion, unfit
 from assessments.questions.expression import Expression, Record, Scope
 from assessments.questions.numbers import NEVER, exact, settled, simplest
+from assessments.questions.prose import Prose
 from assessments.questions.sheet import Frozen
 from assessments.questions.template import Template
 from assessments.questions.yamlfile import child, load_yaml
@@ -99,6 +100,8 @@ def _evaluated(tree: Any, scope: Scope) -> Any:
 def _data(value: Any) -> Any:
     if isinstance(value, Record):
         raise ExpressionError("name one figure of it, as in sim.drain_time")
+    if isinstance(value, Prose):
+        raise ExpressionError("a table can only stand in text")
     if isinstance(value, tuple):
         for item in value:
             _data(item)

@@ -1,11 +1,12 @@
 """Values as a reader would like to see them."""
 
-from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
+from assessments.questions import prose
 from assessments.questions.arithmetic import ExpressionError, is_number, items, number, whole
 from assessments.questions.numbers import NEVER, number_text, settled, to_figures, to_places
+from assessments.questions.prose import Prose
 
 MAX_DIGITS = 40
 
@@ -88,12 +89,6 @@ def join(values: Any, separator: Any = ", ") -> str:
     return text_of(separator).join(map(text_of, items(values)))
 
 
-def table(headings: Any, rows: Any) -> str:
-    """A Markdown table."""
-    rule = ("---",) * len(items(headings))
-    lines = [_table_row(items(row)) for row in (headings, rule, *items(rows))]
-    return "\n\n" + "\n".join(lines) + "\n\n"
-
-
-def _table_row(cells: Iterable[Any]) -> str:
-    return "| " + " | ".join(text_of(cell).replace("|", "\\|") for cell in cells) + " |"
+def table(headings: Any, rows: Any) -> Prose:
+    cells = [[prose.cell(text_of(value)) for value in items(row)] for row in items(rows)]
+    return prose.table([text_of(heading) for heading in items(headings)], cells)

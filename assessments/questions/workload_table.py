@@ -5,8 +5,7 @@ from typing import Any
 
 from assessments.questions import narration
 from assessments.questions.arithmetic import ExpressionError
-from assessments.questions.markup import defused
-from assessments.questions.prose import Prose
+from assessments.questions.prose import Prose, cell, table
 from assessments.questions.simulation import Run
 from assessments.questions.template import Block
 from assessments.questions.value import from_json
@@ -27,9 +26,8 @@ class WorkloadTable(Block):
             raise ExpressionError("the scenario has no workload to show")
         rows = [_cells(entry, self._run.scenario.get("entities") or ()) for entry in entries]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
-        cells = [[narration.cell(row.get(heading, "–")) for heading in headings] for row in rows]
-        table = narration.table(headings, cells)
-        return Prose(defused(table.markdown), table.html)
+        cells = [[cell(row.get(heading, "–")) for heading in headings] for row in rows]
+        return table(headings, cells)
 
 
 def _cells(entry: dict[str, Any], levels: Any) -> dict[str, str]:

@@ -17,7 +17,7 @@ from assessments.questions.markup import visible_text
 from assessments.questions.numbers import NEVER, Exact, Number, settled, stored
 from assessments.questions.parts.base import Part, PartKey, as_credit
 from assessments.questions.parts.text import as_text
-from assessments.questions.prose import NOTHING, Prose, joined, sentence
+from assessments.questions.prose import NOTHING, Prose, cell, joined, sentence, table
 from assessments.questions.sheet import Option
 from assessments.questions.spec import MAX_LIST, MAX_TEXT, Id, Spec
 from assessments.questions.template import Template
@@ -277,17 +277,17 @@ def _cost(value: Any) -> Number:
 def _feedback(trial: Trial, draw: Draw) -> Prose:
     with draw.simulations.aside():
         own = trial.spec.feedback.render(trial.scope) if trial.spec.feedback else NOTHING
-    if not trial.happened:
-        return own
-    return joined(sentence(f"When this ran, {trial.happened}."), own)
+        if not trial.happened:
+            return own
+        # A goal without words of its own is plain from what happened.
+        missed = [f" Not met: {goal.wording(trial.scope)}." for goal in trial.missed if goal.text]
+    return joined(sentence(f"When this ran, {trial.happened}.{''.join(missed)}"), own)
 
 
 def compared(trials: list[Trial], verdict: Prose) -> list[Prose]:
     """The steps that explain a part whose options were simulated."""
     if not all(trial.happened for trial in trials):
         return []
-    rows = [
-        (trial.label, narration.cell(narration.capitalized(trial.happened))) for trial in trials
-    ]
-    table = narration.table(("Option", "What happened"), rows)
-    return [joined(sentence("Each option was simulated."), table), verdict]
+    rows = [(trial.label, cell(narration.capitalized(trial.happened))) for trial in trials]
+    shown = table(("Option", "What happened"), rows)
+    return [joined(sentence("Each option was simulated."), shown), verdict]

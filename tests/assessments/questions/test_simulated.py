@@ -63,6 +63,7 @@ def test_the_key_is_the_busiest_graders_work_for_any_draw():
         (DRAIN, HOT_PARTITION, "148", "unit-slip"),
         (DRAIN, GRADERS, "180000", "unit-slip"),
         (DRAIN, GRADERS, "77", None),
+        (DRAIN, scenario("type: sqs", "count: 2", "jobs: 4, job_time: 1, failures: 1"), 2, None),
         (CATCH_UP, paused_stream(10, 10), 6_000_000 / 25_000, "ignored-arrivals"),
         (CATCH_UP, paused_stream(12, 20), 6_000_000 / (50_000 - 20_000), "ignored-cap"),
         ("type: number, answer: =sim.peak_concurrency", HOT_PARTITION, 24, "ignored-cap"),
