@@ -31,7 +31,7 @@ def connect(url: str, token: str) -> httpx.Client:
     try:
         return httpx.Client(
             base_url=f"{url.rstrip('/').removesuffix('/api/v1')}/api/v1",
-            headers={"Authorization": f"Bearer {token.strip()}".encode()},
+            headers={b"Authorization": f"Bearer {token.strip()}".encode()},
             timeout=httpx.Timeout(300, connect=10),
         )
     except httpx.InvalidURL as error:
@@ -71,7 +71,8 @@ def publish_all(server: httpx.Client, changes: Sequence[Change]) -> list[str]:
 
 
 def _ids_by_digest(server: httpx.Client, course: int) -> dict[str, str]:
-    ids, query = {}, "limit=1000"
+    ids: dict[str, str] = {}
+    query = "limit=1000"
     while query:
         page = _call(server, "GET", f"/courses/{course}/files?{query}")
         ids |= {question["sha256"]: question["id"] for question in page["results"]}

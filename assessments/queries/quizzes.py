@@ -56,7 +56,7 @@ class Readiness:
 
     @property
     def points(self) -> Decimal:
-        return sum(((slot.points or 0) * slot.pick for slot, _ in self.slots), Decimal(0))
+        return Decimal(sum((slot.points or 0) * slot.pick for slot, _ in self.slots))
 
 
 def slots_of(quiz: Quiz) -> list[Slot]:

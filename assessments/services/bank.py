@@ -192,6 +192,9 @@ def _add_versions(
     for version, (template, draft) in zip(versions, pairs, strict=True):
         template.latest = version
         if draft.question.images:
-            images = [Image(sha256, *image) for sha256, image in draft.question.images.items()]
+            images = [
+                Image(sha256=sha256, media_type=media_type, data=data)
+                for sha256, (media_type, data) in draft.question.images.items()
+            ]
             version.images.add(*Image.objects.bulk_create(images, ignore_conflicts=True))
     return versions

@@ -105,7 +105,7 @@ def _items(quiz: Quiz, slots: Sequence[Slot]) -> list[QuizItem]:
         raise Invalid("items", f"A quiz holds at most {MAX_QUESTIONS} questions.")
     found = Template.objects.filter(course=quiz.course_id, slug__in=slugs)
     unused = {t.slug: t for t in found.select_related("latest").defer("latest__source")}
-    items = []
+    items: list[QuizItem] = []
     for index, slot in enumerate(slots):
         field = f"items[{index}]"
         if not 1 <= slot.pick <= len(slot.questions):

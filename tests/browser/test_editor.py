@@ -62,6 +62,10 @@ def test_a_simulated_question_is_tried_checked_and_saved(
     expect(page.locator("#tried")).to_contain_text("the mistake even-split")
     assert_accessible(page)
 
+    page.get_by_role("radio", name="Replay").check()
+    page.locator("sim-player").get_by_role("button", name="Play", exact=True).click()
+    page.locator("sim-player").get_by_role("button", name="Pause").click()
+    assert_accessible(page)
     page.get_by_role("radio", name="Help").check()
     assert_accessible(page)
     page.get_by_label("Check", exact=True).check()
@@ -133,3 +137,10 @@ def test_text_outlives_an_expired_sign_in(editor, context, sign_in, instructor):
     expect(editor.get_by_text("Saved as version 2")).to_be_visible()
     expect(editor.locator("#preview")).to_contain_text("Work out")
     expect(editor.locator("#draft")).to_be_hidden()
+
+
+def test_the_text_takes_the_width_that_there_is(editor):
+    for width in (360, 1600):
+        editor.set_viewport_size({"width": width, "height": 800})
+        text, frame = (editor.locator(name).bounding_box() for name in (".ace_editor", ".source"))
+        assert text["width"] == pytest.approx(frame["width"], abs=3)

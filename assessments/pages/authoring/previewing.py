@@ -16,6 +16,7 @@ from assessments.pages.parts.fields import posted_answers
 from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, drafts
 from assessments.queries.quizzes import learner_count
+from assessments.questions import replay
 from assessments.rules.errors import Invalid
 
 
@@ -31,11 +32,11 @@ def preview(request: SignedInRequest, course_id: int) -> HttpResponse:
     except Invalid as error:
         return JsonResponse({"fault": _fault(error)})
     if request.POST.get("view") == "check":
-        html = render_to_string("authoring/check.html", _findings(course, question, source))
-        return JsonResponse({"html": html})
+        findings = _findings(course, question, source)
+        return JsonResponse({"html": render_to_string("authoring/check.html", findings)})
     context = _variant(course, question, source, request.POST)
-    html = render_to_string("authoring/preview.html", context)
-    html = questions.with_image_data(html, question.images)  # They may not be stored yet.
+    drawn = render_to_string("authoring/preview.html", context)
+    html = questions.with_image_data(drawn, question.images)  # They may not be stored yet.
     return JsonResponse({"html": html, "fault": context.get("fault")})
 
 
@@ -49,7 +50,9 @@ def _variant(
     except Invalid as error:
         return {"params": [(name, "", pin) for name, pin in typed.items()], "fault": _fault(error)}
     answers = posted_answers(variant.sheet, form) if "try" in form else {}
+    scenario = variant.scenario if form.get("view") == "replay" else None
     return {
+        "replay": scenario and {"runs": [replay.run(scenario, label="This variant")], "marks": []},
         "params": [(name, _as_pin(variant.params[name]), pin) for name, pin in typed.items()],
         "variant": variant,
         "keys": variant.key.parts,

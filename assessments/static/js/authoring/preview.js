@@ -66,7 +66,8 @@ export function livePreview(editor, faults, csrfToken) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!document.activeElement.matches("[name^=pin-], #seed")) refresh({ try: "" });
+    const isPinning = document.activeElement.matches("[name^=pin-], #seed");
+    if (event.submitter?.id === "try" && !isPinning) refresh({ try: "" });
   });
   form.addEventListener("click", ({ target }) => {
     if (target.id === "another") drawVariant({ seed: Number(form.elements.seed.value) + 1 });
