@@ -3,16 +3,16 @@ title: A poll that takes too long
 tags: [kafka, rebalance, max-poll]
 params:
   interval_s: {choice: [60, 90, 120, 180, 240, 300]}
-  job_s: {min: 3.5, max: 14, step: 0.5}
+  job_s: {min: 8, max: 28}
   fits: =floor(interval_s / job_s)
-  poll: {choice: [100, 120, 150]}
+  poll: {choice: [40, 50, 60]}
 require:
   - interval_s % job_s != 0
   - poll * job_s != 1000
 scenario:
   broker: {type: kafka, max_poll_records: =poll, max_poll_interval: =interval_s}
   workload:
-    - {jobs: =poll + 20, job_time: =job_s}
+    - {jobs: =poll + 10, job_time: =job_s}
 text: |
   A consumer with a long backlog polls, handles the records one after another at **{{ job_s }} s** each,
   commits, and polls again. Its polls are always full. It has these settings:

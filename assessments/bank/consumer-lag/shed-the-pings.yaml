@@ -2,7 +2,7 @@ id: shed-the-pings
 title: Shedding what can be spared
 tags: [lag, shedding]
 params:
-  handled: {choice: [2, 4, 5]}
+  handled: {choice: [1, 2, 4]}
   excess: {choice: [1, 2, 3]}
   max_lag: {min: 30, max: 80, step: 10}
   seconds: {min: 60, max: 120, step: 10}

@@ -4,8 +4,8 @@ tags: [kafka, rebalance, lag]
 params:
   consumers: {min: 2, max: 5}
   moved: {min: 1, max: 4}
-  per_second: {choice: [1, 2, 4, 5]}
-  pause_s: {min: 3, max: 8}
+  per_second: {min: 1, max: 3}
+  pause_s: {min: 2, max: 6}
   partitions: =(consumers + 1) * moved
 scenario:
   broker: {type: kafka, partitions: =partitions, assignor: sticky, rebalance_time: =pause_s}
@@ -13,8 +13,8 @@ scenario:
   workload:
     - {job_time: 1 ms, rate: =partitions * per_second}
   events:
-    - {at: 2 s, scale_to: =consumers + 1}
-  until: =2 + pause_s
+    - {at: 1 s, scale_to: =consumers + 1}
+  until: =1 + pause_s
 runs:
   incremental: {set: {broker.rebalance: cooperative}}
 text: |

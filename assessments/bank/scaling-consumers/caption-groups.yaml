@@ -5,10 +5,10 @@ params:
   unit: {choice: [track, video]}
   workers: {choice: [16, 24, 32]}
   languages: {min: 4, max: 8}
-  live_edits: {choice: [10, 15, 20]}
-  recordings: {choice: [10, 15, 20]}
-  channels: {choice: [4, 6, 8]}
-  edits: {choice: [2, 3]}
+  live_edits: {choice: [6, 8, 10]}
+  recordings: {choice: [6, 8, 10]}
+  channels: {choice: [2, 3]}
+  edits: 2
   live: =languages * live_edits
   news: =live + recordings * 2 * edits
   jobs: =news + channels * 10 * edits

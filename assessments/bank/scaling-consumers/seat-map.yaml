@@ -2,9 +2,9 @@ id: seat-map
 title: One hot message group
 tags: [sqs-fifo, hot-key, drain-time]
 params:
-  hot: {min: 2000, max: 9000, step: 1000}
+  hot: {min: 600, max: 2400, step: 300}
   small_events: {min: 2, max: 4}
-  small: {choice: [500, 1000]}
+  small: {choice: [100, 200]}
   consumers: {choice: [20, 30, 40]}
   job_ms: {choice: [100, 200, 300]}
   jobs: =hot + small_events * small

@@ -5,7 +5,7 @@ params:
   partitions: {choice: [8, 12, 16]}
   streams: {choice: [4, 5, 6, 8]}
   per_stream: {choice: [300, 400, 500]}
-  small: {choice: [120, 240, 360, 600]}
+  small: {choice: [96, 144, 192, 240]}
   job_ms: {choice: [100, 200, 300]}
   hot: =streams * per_stream
   neighbours: =ceil(small / partitions)
