@@ -43,6 +43,9 @@ _PHRASES: dict[str, Callable[[Any], str]] = {
     "busy_consumers": lambda count: f"{plural(count, 'consumer')} had work",
     "idle_consumers": lambda count: f"{plural(count, 'consumer')} sat idle",
     "peak_concurrency": lambda count: f"at most {plural(count, 'job')} ran at once",
+    "jobs_per_consumer": lambda counts: (
+        f"the consumers, from number 0 up, ran {listing(counts)} jobs" if len(counts) <= 30 else ""
+    ),
     "peak_lag": lambda count: f"the lag peaked at {plural(count, 'job')}",
 }
 _NOUNS = {

@@ -3,21 +3,22 @@
 The key is what the simulator found. A line of arithmetic is shown only if it comes to that.
 """
 
-import re
+import ast
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from assessments.questions import catching_up, draining, narration
-from assessments.questions.arithmetic import is_number
+from assessments.questions.arithmetic import ExpressionError
 from assessments.questions.capacity import cap
 from assessments.questions.draw import Draw
 from assessments.questions.errors import UnfitVariant
 from assessments.questions.expression import Expression, Scope
-from assessments.questions.numbers import number_text
 from assessments.questions.prose import Prose, sentence
 from assessments.questions.simulation import Figures
+from assessments.questions.wording import text_of
 
-_DOTTED_NAME = re.compile(r"(?<![\w.\"'])[^\W\d][\w.]*+(?![(\"'])")
+_LONGEST_LIST = 30
 _OF_CAPACITY = frozenset(
     {"busy_consumers", "idle_consumers", "parallelism", "peak_concurrency", "service_rate"}
 )
@@ -66,8 +67,11 @@ def of_formula(formula: Expression | None, key: str, draw: Draw) -> list[Prose]:
                 )
             steps += own
     if not formula.path:
-        worked = _DOTTED_NAME.sub(lambda name: _value_of(name[0], draw.scope), formula.source)
-        steps.append(sentence(f"The answer is {_in_school_signs(worked)} = {key}."))
+        worked = _InNumbers(draw.scope).visit(
+            ast.parse(ast.unparse(formula.tree), mode="eval").body
+        )
+        arithmetic = "" if isinstance(worked, ast.Name) else f"{_written(worked)} = "
+        steps.append(sentence(f"The answer is {arithmetic}{key}."))
     return steps
 
 
@@ -75,15 +79,36 @@ def _lowered(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def _value_of(name: str, scope: Scope) -> str:
-    with suppress(UnfitVariant, ValueError):
-        if is_number(value := Expression(name)(scope)):
-            return number_text(value + 0) if value >= 0 else f"({number_text(value)})"
-        if isinstance(value, tuple) and len(value) <= 30 and all(map(is_number, value)):
-            return f"[{', '.join(map(number_text, value))}]"
-    return name
+class _InNumbers(ast.NodeTransformer):
+    """Puts values in place of all that is looked up, and keeps only the branches taken."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def visit(self, node: ast.AST) -> Any:
+        with suppress(UnfitVariant, ExpressionError):
+            match node:
+                case ast.IfExp(test, yes, no):
+                    return self.visit(yes if self._value(test) else no)
+                case ast.Call(ast.Name(), arguments):
+                    node.args = [self.visit(argument) for argument in arguments]
+                    return node
+                case ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call():
+                    return self._shown(node)
+                case ast.ListComp() | ast.GeneratorExp():
+                    return self._shown(node)
+        return self.generic_visit(node)
+
+    def _value(self, node: ast.AST) -> Any:
+        return Expression(ast.unparse(node))(self._scope)
+
+    def _shown(self, node: ast.AST) -> ast.AST:
+        value = self._value(node)
+        if isinstance(value, tuple):
+            return ast.Name(f"[{text_of(value)}]") if len(value) <= _LONGEST_LIST else node
+        text = text_of(value)
+        return ast.Name(f"({text})" if text.startswith("-") else text)
 
 
-def _in_school_signs(formula: str) -> str:
-    formula = re.sub(r"\s*\*\*\s*", "^", formula)
-    return re.sub(r"\s*(?<!/)/(?!/)\s*", " ÷ ", re.sub(r"\s*\*\s*", " × ", formula))
+def _written(formula: ast.AST) -> str:
+    return ast.unparse(formula).replace(" ** ", "^").replace(" * ", " × ").replace(" / ", " ÷ ")

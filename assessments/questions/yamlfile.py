@@ -27,6 +27,11 @@ _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _DECIMAL = re.compile(r"[-+]?(\.[0-9]{1,99}|[0-9]{1,99}(\.[0-9]{0,99}|(?=[eE])))([eE][-+]?[0-9]+)?")
 _LARGEST_EXPONENT = 300
 _QUOTE_IT = "Put quotes round text or an expression that has one of `, : # [ ] { }` in it."
+_ADVICE = {
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "Replace the non-breaking space here, or on the line before, with a plain one.",
+    "```": "Take away the ``` round the file, or indent it under `text: |`.",
+}
 # JSON spells a character past U+FFFF as two escapes, which libyaml refuses.
 _ESCAPE = re.compile(r"\\\\|\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.IGNORECASE)
 
@@ -85,7 +90,8 @@ class _Loader:
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidQuestion:
         lines = self._text.splitlines() or [""]
         index = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
-        advice = "Indent with spaces, not tabs." if "\t" in lines[index] else _QUOTE_IT
+        nearby = "".join(lines[max(index - 1, 0) : index + 1])
+        advice = next((advice for sign, advice in _ADVICE.items() if sign in nearby), _QUOTE_IT)
         return InvalidQuestion(f"Not valid YAML: {error.problem}. {advice}", line=index + 1)
 
     def _node(self, event: Any, path: str, depth: int, *, in_flow: bool) -> Any:

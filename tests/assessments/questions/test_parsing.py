@@ -17,6 +17,7 @@ SCENARIO = "scenario: {broker: {type: sqs}, workload: [{jobs: 1, job_time: 1}]}"
     [
         ("", 1, "", "holds fields"),
         ("id: q\n\ttext: x", 2, "", "tabs"),
+        ("id:\xa0q\ntext: x", 2, "", "non-breaking"),
         ("id: q\nid: r", 2, "", "twice"),
         ("id: q\ntext: {{ a }} jobs", 2, "", "quotes"),
         ("id: q\ntext: !!python/object:os.system x", 2, "", "Tags"),

@@ -156,6 +156,12 @@ def test_a_scenario_that_cannot_run_names_its_field_and_the_parameters():
         (CATCH_UP, paused_stream(10, 10), "6,000,000 ÷ (25,000 − 20,000) = 1,200 s"),
         (CATCH_UP, paused_stream(12, 10), "never catches up"),
         ("type: number, answer: =sim.drain_time / 60", GRADERS, "180 ÷ 60 = 3"),
+        ("type: number, answer: '=sim.jobs_per_consumer[3] * 2'", GRADERS, "is 300 × 2 = 600"),
+        (
+            "type: number, answer: =0 if sim.lost else ceil(sim.jobs / 7)",
+            GRADERS,
+            "is ceil(1800 ÷ 7)",
+        ),
     ],
 )
 def test_a_run_explains_itself_in_arithmetic_that_comes_to_the_key(part, top, arithmetic):
