@@ -48,7 +48,7 @@ def sit(browser: httpx.Client, quiz: int, rng: random.Random) -> str:
         ).raise_for_status()
     browser.get(f"{attempt}/submit").raise_for_status()
     post(browser, f"{attempt}/submit")
-    assert "Explanation" in browser.get(attempt).raise_for_status().text
+    assert "Receipt number" in browser.get(attempt).raise_for_status().text
     return page
 
 

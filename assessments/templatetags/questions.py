@@ -64,7 +64,11 @@ def question_review(
 
 
 @register.inclusion_tag("parts/explanation.html")
-def explanation(variant: questions.Variant) -> dict[str, Any]:
+def explanation(variant: questions.Variant, *, before_replay: bool = False) -> dict[str, Any]:
+    """A replay takes the place of a closing timeline, which would draw the same run twice."""
+    steps = variant.explanation.html.removesuffix(questions.TIMELINE_MARKER)
+    if before_replay and questions.TIMELINE_MARKER not in steps:
+        return {"html": scrollable(steps)}
     return {"html": scrollable(questions.explanation_html(variant))}
 
 

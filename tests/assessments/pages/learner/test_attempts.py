@@ -72,6 +72,12 @@ def test_the_review_names_the_mistake_and_explains(course, learner, signed_in):
         assert expected in review
 
 
+def test_the_review_draws_the_run_once(course, learner, signed_in):
+    page = signed_in.get(reverse("attempt", args=[finished(course, learner).pk]))
+    assert "<sim-player" in page.text
+    assert "<svg" not in page.text
+
+
 def test_keys_wait_for_the_close(course, learner, signed_in, later):
     attempt = finished(course, learner, closes_at=timezone.now() + timedelta(hours=1))
     review = review_of(signed_in, attempt)
