@@ -124,7 +124,8 @@ def neighbours(question: Question, variant: Variant) -> Iterator[Variant]:
     named = {slot.source for text in texts for slot in text.slots}
     effort = Effort()
     for name in [name for name in variant.drawn if name not in named][:20]:
-        pins = {other: from_json(value) for other, value in variant.drawn.items() if other != name}
+        loose = _drawn_after(question, name)
+        pins = {one: from_json(value) for one, value in variant.drawn.items() if one not in loose}
         tried = [from_json(variant.drawn[name])]
         for index in range(6):
             if effort.spent:
@@ -138,6 +139,16 @@ def neighbours(question: Question, variant: Variant) -> Iterator[Variant]:
                 effort.steps += draw.cost
                 if other.fingerprint != variant.fingerprint:
                     break
+
+
+def _drawn_after(question: Question, name: str) -> set[str]:
+    """A parameter, and those that may lie outside their ranges once it has changed."""
+    # Any run may depend on it.
+    affected = {name, "sim", "base", "runs"}
+    for other in question.order:
+        if question.params[other].needs & affected:
+            affected.add(other)
+    return affected
 
 
 def ambiguity(first: Variant, second: Variant) -> Problem | None:

@@ -90,6 +90,12 @@ def test_each_variant_of_a_pool_can_be_rebuilt():
         assert build(question, variant.seed, variant.drawn) == variant
 
 
+def test_a_hidden_parameter_that_the_shown_ones_give_away_is_fair():
+    top = "params: {n: {min: 1, max: 99}, x: {choice: [=1000 * n, =1000 * n + 1]}}\ntext: '{{ x }}'"
+    question = parse(source("type: number, answer: =n", top=top))
+    assert len(list(draw_pool(question, 5, seed=0))) == 5
+
+
 def test_distinct_lists():
     question = parse(
         source(top="params: {x: {min: 1, max: 3, count: 3, distinct: true}}\ntext: '{{x}}'")
