@@ -100,7 +100,7 @@ def races() -> Iterator[str]:
 
 
 def cost(scenario: Scenario) -> tuple[float, float]:
-    """CPU seconds for every figure, and the peak megabytes of the process, which must be a new one."""
+    """CPU seconds for every figure, and the peak megabytes of the process, which must be new."""
     start = time.process_time()
     simulator.run(simulator.Scenario.parse(scenario)).figures()
     return time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from html import escape
 from itertools import count
-from math import isclose
+from math import ceil, isclose
 from typing import TYPE_CHECKING, Any
 
 from simulator.wording import counted, duration
@@ -102,10 +102,10 @@ def _outcome(trace: Trace) -> str:
     return f"Finishes at {duration(trace['drain_time'] or trace['duration'])}"
 
 
-def _lanes(trace: Trace) -> list[_Lane]:
+def _lanes(trace: Trace, job_time: float) -> list[_Lane]:
     lanes: list[_Lane] = []
     for number, row in enumerate(trace["consumers"]):
-        stretches = tuple(_stretches(trace, number))
+        stretches = tuple(_stretches(trace, number, job_time))
         lane = _Lane((row["label"],), (row["jobs"],), row["busiest"], stretches)
         if lanes and row["stands_for"] == 1 and _continues(lanes[-1], lane):
             last = lanes.pop()
@@ -125,17 +125,19 @@ def _continues(lane: _Lane, following: _Lane) -> bool:
     )
 
 
-def _stretches(trace: Trace, consumer: int) -> list[_Stretch]:
+def _stretches(trace: Trace, consumer: int, job_time: float) -> list[_Stretch]:
     frames, row = trace["frames"], trace["consumers"][consumer]
     times = frames["time"]
     ended = [counts[consumer] for counts in frames["consumer_finished"]]
     separate = row["jobs"] <= MOST_SEPARATE_TRIES and row["slots"] == 1
     stretches: list[_Stretch] = []
     for frame in range(len(times) - 1):
-        running = frames["consumer_running"][frame][consumer]
-        # Sampled frames can fall between a consumer's jobs, but its count of tries still rises.
-        load = min(max(running, ended[frame + 1] > ended[frame]) / row["slots"], 1)
         start, end = times[frame : frame + 2]
+        running = frames["consumer_running"][frame][consumer]
+        if not running and (tries := ended[frame + 1] - ended[frame]):
+            # A sampled frame fell between jobs. Quarters are coarse enough for neighbours to merge.
+            running = ceil(4 * tries * job_time / (end - start)) / 4
+        load = min(running / row["slots"], 1)
         new_try = separate and frame > 0 and ended[frame] > ended[frame - 1]
         if stretches and (stretches[-1].end, stretches[-1].load) == (start, load) and not new_try:
             start = stretches.pop().start
@@ -158,7 +160,7 @@ class _Panel:
         self.markup, self.y = "", top
         self.summary = f"{name}: " * bool(name) + _outcome(self.trace)
         self._line(self.summary, weight="bold")
-        lanes = _lanes(self.trace)
+        lanes = _lanes(self.trace, result.mean_job_time or 0)
         for lane in lanes:
             tally = lane.tally(retried=result.redelivered > 0)
             self._lane(lane, tally, marked=lane.busiest and len(lanes) > 1)

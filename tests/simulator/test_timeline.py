@@ -58,6 +58,15 @@ def test_a_pause_and_the_catching_up_are_shown():
     assert bars(picture, WORK) == [(20, 80)]
 
 
+def test_a_consumer_that_seldom_works_is_not_drawn_as_busy():
+    picture = svg(run(1, 1, {"jobs": 5000, "job_time": 0.01, "rate": 1, "start": 0.5}))
+    boxes = ElementTree.fromstring(picture).findall(f".//{{*}}rect[@fill='{WORK}']")
+    solid = [box for box in boxes if box.get("fill-opacity") == "1"]
+    assert boxes
+    # A frame that happens to fall inside a job still paints its whole step.
+    assert sum(float(box.get("width")[:-1]) for box in solid) < 10
+
+
 def test_a_run_that_cannot_finish_says_so():
     assert texts(svg(run(1, 1, {"jobs": 1, "job_time": 1, "poison": True})))[0] == "Never finishes"
 

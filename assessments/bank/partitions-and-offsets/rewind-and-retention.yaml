@@ -51,4 +51,5 @@ explanation:
   - >-
     **Count back from the end.** Deleting old records does not renumber the rest. The next new reading
     will get offset {{ age_days }} × {{ per_day }} = {{ age_days * per_day }}, so the group starts at
-    {{ age_days * per_day }} − {{ days * per_day }} = **{{ (age_days - days) * per_day }}**.
+    {{ age_days * per_day }} − {{ days * per_day }} = **{{ (age_days - days) * per_day }}**. The picture
+    spans all {{ age_days }} days, so the second reading is only its last sliver.
