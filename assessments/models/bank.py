@@ -9,6 +9,7 @@ from django.db import models
 import simulator
 from assessments import questions
 from assessments.models.accounts import User
+from assessments.models.compiled import compiled
 from assessments.models.courses import Course
 from assessments.models.fields import points_field
 
@@ -116,9 +117,13 @@ class Variant(models.Model):
 
     @classmethod
     def contents(cls, ids: Collection[int]) -> dict[int, questions.Variant]:
-        rows = cls.objects.filter(pk__in=ids).values_list("pk", "document")
-        return {pk: cls.thaw(document) for pk, document in rows}
+        return {pk: cls.thaw(document) for pk, document in variant_documents(list(ids))}
 
     @cached_property
     def content(self) -> questions.Variant:
         return self.thaw(self.document)
+
+
+@compiled
+def variant_documents(ids: list[int]) -> models.QuerySet[Variant, tuple[int, str]]:
+    return Variant.objects.filter(pk__in=ids).values_list("pk", "document")

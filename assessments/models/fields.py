@@ -4,14 +4,14 @@ import msgspec
 from django.db import models
 
 
-class DocumentField(models.TextField):  # type: ignore[type-arg]
+class DocumentField(models.Field):  # type: ignore[type-arg]
     """Any JSON value, kept as text.
 
     Unlike PostgreSQL's jsonb, text can hold every character that a learner may paste.
     """
 
-    _pyi_private_set_type: Any
-    _pyi_private_get_type: Any
+    def get_internal_type(self) -> str:
+        return "TextField"
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
         return None if value is None else msgspec.json.decode(value)

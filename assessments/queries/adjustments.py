@@ -4,6 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
+from django.db.models import QuerySet
+
+from assessments.models.compiled import compiled
 from assessments.models.grades import Hold, Override, Ruling
 from assessments.rules.scoring import WHOLE_QUESTION, RulingKind
 
@@ -14,9 +17,14 @@ Rulings = dict[int, dict[str, RulingKind]]
 
 def rulings_by_quiz(quiz_ids: Collection[int]) -> dict[int, list[tuple[int, str, RulingKind]]]:
     rulings: dict[int, list[tuple[int, str, RulingKind]]] = {pk: [] for pk in quiz_ids}
-    for ruling in Ruling.objects.filter(quiz__in=quiz_ids).order_by("pk"):
+    for ruling in _rulings(list(quiz_ids)):
         rulings[ruling.quiz_id].append((ruling.template_id, ruling.part, RulingKind(ruling.kind)))
     return rulings
+
+
+@compiled
+def _rulings(quiz_ids: list[int]) -> QuerySet[Ruling]:
+    return Ruling.objects.filter(quiz__in=quiz_ids).order_by("pk")
 
 
 def in_force(rulings: Iterable[tuple[int, str, RulingKind]]) -> Rulings:

@@ -3,8 +3,10 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet, Subquery
 
 from assessments.models.accounts import User
+from assessments.models.compiled import compiled, compiled_writes
 from assessments.models.courses import Course, Membership, Role
 from assessments.rules.errors import Forbidden
 from assessments.services.validation import save_valid
@@ -43,9 +45,26 @@ def enrol_named_learner(*, course: Course, client: User, external_id: str) -> Me
     """The learner whom a client calls by this id, enrolled when first named."""
     if course.client_id != client.pk:
         raise Forbidden("role", "Only the REST client that made a course speaks for its learners.")
-    learner, _ = User.objects.get_or_create(source=client.learner_source, external_id=external_id)
-    membership, _ = Membership.objects.get_or_create(
-        course=course, user=learner, defaults={"role": Role.LEARNER}
-    )
-    membership.user, membership.course = learner, course
+    naming = course.pk, client.learner_source, external_id
+    if not (found := _named(*naming)):
+        with transaction.atomic():
+            _enrol_named(*naming)
+        found = _named(*naming)
+    (membership,) = found
+    membership.course = course
     return membership
+
+
+@compiled
+def _named(course_id: int, source: str, external_id: str) -> QuerySet[Membership]:
+    members = Membership.objects.filter(course=course_id).select_related("user")
+    return members.filter(user__source=source, user__external_id=external_id)
+
+
+@compiled_writes
+def _enrol_named(course_id: int, source: str, external_id: str) -> None:
+    """Either row may exist already, or be made by a twin request."""
+    User.objects.bulk_create([User(source=source, external_id=external_id)], ignore_conflicts=True)
+    user = Subquery(User.objects.filter(source=source, external_id=external_id).values("pk"))
+    membership = Membership(course_id=course_id, user_id=user, role=Role.LEARNER)
+    Membership.objects.bulk_create([membership], ignore_conflicts=True)

@@ -7,11 +7,12 @@ from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from assessments import questions
 from assessments.models.attempts import Attempt, AttemptItem
-from assessments.models.bank import Variant
+from assessments.models.bank import variant_documents
+from assessments.models.compiled import compiled
 from assessments.models.grades import Grade, Override
 from assessments.models.jobs import Work
 from assessments.models.regrades import Regrade
@@ -62,9 +63,10 @@ def install(
         attempt.grade, attempt.updated_at = grade, now
         attempt.state = Attempt.State.SUBMITTED if grade.is_pending else Attempt.State.GRADED
         by_state[attempt.state].append(attempt.pk)
+    standing = grades[0].pk if len(grades) == 1 else newest_grade(regrade)
     for state, ids in by_state.items():
         attempts = Attempt.objects.filter(pk__in=ids)
-        attempts.update(grade=newest_grade(regrade), state=state, updated_at=now, **also)
+        attempts.update(grade=standing, state=state, updated_at=now, **also)
     outbox.owe_scores(attempts=[grade.attempt for grade in grades], now=now)
 
 
@@ -196,16 +198,21 @@ class _Marker:
 
 
 def _items_by_attempt(attempt_ids: Collection[int]) -> dict[int, list[Any]]:
-    columns = ["pk", "attempt_id", "position", "template_id", "variant_id", "variant__graded_as"]
-    rows = AttemptItem.objects.filter(attempt__in=attempt_ids).order_by("position")
     items = defaultdict(list)
-    for row in rows.values_list(*columns, "points", "answers", "saved_at", named=True):
+    for row in _item_rows(list(attempt_ids)):
         items[row.attempt_id].append(row)
     return items
 
 
+@compiled
+def _item_rows(attempt_ids: list[int]) -> QuerySet[AttemptItem, Any]:
+    columns = ["pk", "attempt_id", "position", "template_id", "variant_id", "variant__graded_as"]
+    rows = AttemptItem.objects.filter(attempt__in=attempt_ids).order_by("position")
+    return rows.values_list(*columns, "points", "answers", "saved_at", named=True)
+
+
 def _keys(variant_ids: Collection[int]) -> dict[int, questions.Key]:
-    rows = Variant.objects.filter(pk__in=variant_ids).values_list("pk", "document")
+    rows = variant_documents(list(variant_ids))
     return {pk: msgspec.json.decode(document, type=_KeyOnly).key for pk, document in rows}
 
 

@@ -5,10 +5,13 @@ from datetime import datetime
 from decimal import Decimal
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from assessments.models.bank import Template
+from assessments.models.compiled import compiled
 from assessments.models.courses import Course
 from assessments.models.quizzes import Quiz, QuizItem
+from assessments.queries.access import only_or_404
 from assessments.queries.quizzes import as_slots, slots_of
 from assessments.rules.errors import Conflict, Invalid, Stale
 from assessments.rules.slots import Slot as Slot
@@ -74,9 +77,14 @@ def delete_quiz(*, quiz: Quiz) -> None:
 
 def lock(quiz: Quiz) -> Quiz:
     """The quiz as it now stands. Starting an attempt takes this lock too, before any other."""
-    locked = Quiz.objects.select_for_update(no_key=True).get(pk=quiz.pk)
+    locked = only_or_404(_locked(quiz.pk))
     locked.course = quiz.course
     return locked
+
+
+@compiled
+def _locked(quiz_id: int) -> QuerySet[Quiz]:
+    return Quiz.objects.select_for_update(no_key=True).filter(pk=quiz_id)
 
 
 def resolved(quiz: Quiz, slots: Sequence[Slot]) -> list[Slot]:
