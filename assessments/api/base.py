@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -48,10 +48,10 @@ class ApiView(GenericAPIView[Any]):
 
     def body(self, serializer_class: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         is_patch = self.request.method == "PATCH"
-        return _validated(serializer_class(data=self.request.data, partial=is_patch))
+        return dict(_validator(serializer_class, is_patch).run_validation(self.request.data))
 
     def query(self, serializer_class: type[serializers.Serializer[Any]]) -> dict[str, Any]:
-        return _validated(serializer_class(data=self.request.query_params))
+        return dict(_validator(serializer_class, False).run_validation(self.request.query_params))
 
     def answer(self, instance: object, status: int = 200) -> Response:
         return Response(self.get_serializer(instance).data, status=status)
@@ -74,6 +74,9 @@ class ApiView(GenericAPIView[Any]):
         return HttpResponse(body, status=status, content_type="application/json")
 
 
-def _validated(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
+@cache
+def _validator(
+    serializer_class: type[serializers.Serializer[Any]], partial: bool
+) -> serializers.Serializer[Any]:
+    """Validating keeps no state, and building a serializer's fields costs more than using them."""
+    return serializer_class(partial=partial)

@@ -112,6 +112,8 @@ def _precompile(queryset: Any) -> Any:
     query = queryset.query
     query.__class__ = _CompiledQuery
     query.ready, query.statement = ready, ready.as_sql()
+    converters = ready.get_converters([column for column, _, _ in ready.select])
+    ready.get_converters = lambda columns: converters
     return queryset
 
 
@@ -141,5 +143,5 @@ def _placeholders(arguments: Sequence[object], as_list: Callable[[list[_Slot]], 
     return [placeholder(index, argument) for index, argument in enumerate(arguments)]
 
 
-def _filled(params: Sequence[object], arguments: Sequence[object], database: Any) -> list[object]:
+def _filled(params: Sequence[object], arguments: Sequence[object], database: Any) -> list[Any]:
     return [p.filled(arguments, database) if isinstance(p, _Slot) else p for p in params]

@@ -4,7 +4,7 @@ import msgspec
 from django.db import models
 
 
-class DocumentField(models.Field):  # type: ignore[type-arg]
+class DocumentField(models.Field):
     """Any JSON value, kept as text.
 
     Unlike PostgreSQL's jsonb, text can hold every character that a learner may paste.

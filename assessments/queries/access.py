@@ -113,5 +113,5 @@ def _with_membership(rows: QuerySet[Any], course: str, user_id: int) -> QuerySet
     """Those in a course of the user's, each with that `.membership`."""
     path = f"{course}__memberships"
     own = FilteredRelation(path, condition=Q((f"{path}__user", user_id)))
-    found = rows.annotate(membership=own).filter(membership__is_active=True)
+    found: QuerySet[Any] = rows.annotate(membership=own).filter(membership__is_active=True)
     return found.select_related("membership")

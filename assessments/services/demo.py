@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 
@@ -15,7 +16,11 @@ from assessments.services import copying, courses, demo_class, publishing, quizz
 
 SOURCE = "demo"
 OPENING_QUESTION, CLASS_QUIZ = "grading-backlog", "scaling-consumers"
-_OPEN_BOOK = {"max_attempts": None, "show_keys": Show.SUBMISSION.value, "allow_practice": True}
+_OPEN_BOOK: dict[str, Any] = {
+    "max_attempts": None,
+    "show_keys": Show.SUBMISSION.value,
+    "allow_practice": True,
+}
 
 
 @dataclass(frozen=True, slots=True)

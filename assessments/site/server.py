@@ -1,6 +1,8 @@
 """The web server: one process with its own worker, or several processes beside a broker."""
 
+import gc
 import socket
+from importlib import import_module
 
 import waitress
 from django.conf import settings
@@ -23,6 +25,8 @@ def address_of(listener: socket.socket) -> str:
 
 def serve(listener: socket.socket, *, processes: int) -> None:
     application = WSGIHandler()
+    import_module(settings.ROOT_URLCONF)  # Now, so that no learner's request waits for it.
+    gc.freeze()
     if settings.REDIS_URL:
         connections.close_all()
         _Gunicorn(application, listener, processes).run()

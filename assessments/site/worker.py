@@ -24,7 +24,6 @@ HOUSEKEEPING_SECONDS = 3600
 def run(queues: Collection[str] = QUEUES) -> None:
     """Work until the process ends. Tasks are idempotent, so it may end at any moment."""
     threading.Thread(target=_sweep_forever, name="sweep", daemon=True).start()
-    app.log.already_setup = True
     # A spare thread turns away the wake-ups for lanes that are busy.
     worker = WorkController(
         app=app,

@@ -140,7 +140,7 @@ def _question(request: HttpRequest, embed: Embed, subject: replays.Subject) -> H
         with suppress(Conflict):
             context["replay"] = replays.play(own, None, now)
     context |= trying(content, answers, graded, hints_shown)
-    html = render_to_string("player/embed.html", context, request)
+    html: str = render_to_string("player/embed.html", context, request)
     if "/images/" in html:  # A visitor may not fetch them.
         html = questions.with_image_data(html, variant.version.question.images)
     return HttpResponse(html)

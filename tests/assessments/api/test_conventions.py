@@ -42,7 +42,7 @@ def test_rotating_a_token_keeps_the_courses_and_stores_no_secret(api, course):
         (b'{"title": "\xff"}', "not valid JSON"),
         (b"[" * 100_000, "nested too deeply"),
         (b"[]", "Expected a dictionary"),
-        (b"null", "No data"),
+        (b"null", "may not be null"),
         (b"{}", "title: This field is required"),
         (b'{"title": "a\\u0000"}', "title: Null characters"),
         (b'{"title": "a", "timezone": "UTC"}', "timezone: Unknown field"),
