@@ -51,9 +51,10 @@ def compiled_writes(write: Callable[[*Arguments], None]) -> Callable[[*Arguments
 
     @wraps(write)
     def send(*arguments: *Arguments) -> None:
-        if (shape := _shape(arguments)) is None:
-            return write(*arguments)
         database = connections[DEFAULT_DB_ALIAS]
+        # The debug log could not print a placeholder.
+        if (shape := _shape(arguments)) is None or database.queries_logged:
+            return write(*arguments)
         if shape in recordings:
             with database.cursor() as cursor:
                 for sql, params in recordings[shape]:

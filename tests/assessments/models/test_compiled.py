@@ -35,6 +35,12 @@ def test_compiled_writes_store_each_calls_own_values():
     ]
 
 
+def test_writes_work_while_queries_are_logged(settings):
+    settings.DEBUG = True
+    compiled_writes(add_jobs)("pools", [1], NOON)
+    assert Job.objects.get().subject == 1
+
+
 def test_a_compiled_queryset_gives_what_the_plain_one_does():
     add_jobs("pools", range(5), NOON)
     add_jobs("scores", range(5), NOON + DAY)
