@@ -5,7 +5,7 @@ The ORM still writes the SQL, and still makes the rows and models.
 
 A decorated function takes positional arguments. It is run once for each shape of them, with
 placeholders for the values, so it must pass values on to the ORM unexamined. Booleans and None are
-part of the shape, and may be examined.
+part of the shape, and may be examined. A list is for an `__in` lookup.
 """
 
 from collections.abc import Callable, Sequence
@@ -37,7 +37,7 @@ def compiled(
         if (shape := _shape(arguments)) is None:
             return list(build(*arguments))
         if shape not in templates:
-            templates[shape] = _precompile(build(*_placeholders(arguments, _listed)))
+            templates[shape] = _precompile(build(*_placeholders(arguments)))
         queryset = templates[shape].all()
         queryset.query.arguments = arguments
         return list(queryset)
@@ -69,7 +69,7 @@ def compiled_writes(write: Callable[[*Arguments], None]) -> Callable[[*Arguments
 
         assert database.in_atomic_block, "A BEGIN would be recorded too."
         with database.execute_wrapper(record):
-            write(*_placeholders(arguments, list))
+            write(*_placeholders(arguments))
         recordings[shape] = recording
         return None
 
@@ -130,15 +130,10 @@ def _shape(arguments: Sequence[object]) -> tuple[object, ...] | None:
     return tuple(shape)
 
 
-def _listed(slots: list[_Slot]) -> ExpressionList:
-    """What `__in` takes: given a plain list, a relation would try to read each slot as a number."""
-    return ExpressionList(*slots)
-
-
-def _placeholders(arguments: Sequence[object], as_list: Callable[[list[_Slot]], object]) -> Any:
+def _placeholders(arguments: Sequence[object]) -> Any:
     def placeholder(index: int, argument: object) -> object:
         if isinstance(argument, list):
-            return as_list([_Slot(each, index, element) for element, each in enumerate(argument)])
+            return ExpressionList(*(_Slot(each, index, n) for n, each in enumerate(argument)))
         return argument if isinstance(argument, bool | None) else _Slot(argument, index)
 
     return [placeholder(index, argument) for index, argument in enumerate(arguments)]

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
-from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -78,11 +77,15 @@ def _deal(attempt: Attempt, items: Sequence[QuizItem], earlier: Sequence[Attempt
     seen = set(_variants_in([attempt.pk for attempt in earlier])) if earlier else set()
     chosen = dealing.choose_items(items, shuffle=attempt.quiz.shuffle, seed=attempt.seed)
     turn = attempt.quiz.attempts_started
-    _store_items(
-        attempt.pk,
-        [item.template_id for item in chosen],
-        [dealing.choose_variant(item.variant_ids, turn=turn, seen=seen) for item in chosen],
-        [item.points for item in chosen],
+    AttemptItem.objects.bulk_create(
+        AttemptItem(
+            attempt_id=attempt.pk,
+            position=position,
+            template_id=item.template_id,
+            variant_id=dealing.choose_variant(item.variant_ids, turn=turn, seen=seen),
+            points=item.points,
+        )
+        for position, item in enumerate(chosen, start=1)
     )
 
 
@@ -116,22 +119,6 @@ def _items_of(quiz_id: int) -> QuerySet[QuizItem]:
 
 def _variants_in(attempt_ids: list[int]) -> QuerySet[AttemptItem, int]:
     return AttemptItem.objects.filter(attempt__in=attempt_ids).values_list("variant", flat=True)
-
-
-@compiled_writes
-def _store_items(
-    attempt_id: int, template_ids: list[int], variant_ids: list[int], points: list[Decimal]
-) -> None:
-    AttemptItem.objects.bulk_create(
-        AttemptItem(
-            attempt_id=attempt_id,
-            position=index + 1,
-            template_id=template_ids[index],
-            variant_id=variant_ids[index],
-            points=points[index],
-        )
-        for index in range(len(points))
-    )
 
 
 @compiled_writes
