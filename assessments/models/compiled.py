@@ -14,7 +14,7 @@ from functools import wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import QuerySet, Value
+from django.db.models import BigIntegerField, QuerySet, Value
 from django.db.models.expressions import ExpressionList
 from django.db.models.sql import Query
 
@@ -24,6 +24,7 @@ Arguments = TypeVarTuple("Arguments")
 Row = TypeVar("Row")
 
 MAX_LIST_LENGTH = 50  # Longer lists are batches, which share the cost of compiling anyway.
+_FIELDS: dict[type, Any] = {int: BigIntegerField(), dict: DocumentField()}
 
 
 def compiled(
@@ -80,7 +81,7 @@ class _Slot(Value):
     """Stands among the SQL's parameters for an argument, or for one element of it."""
 
     def __init__(self, example: object, argument: int, element: int | None = None) -> None:
-        super().__init__(example, DocumentField() if isinstance(example, dict) else None)
+        super().__init__(example, _FIELDS.get(type(example)))
         self.argument, self.element = argument, element
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:

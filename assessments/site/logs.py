@@ -24,6 +24,7 @@ class JsonFormatter(logging.Formatter):
             entry["status"] = getattr(record, "status_code", None)
         if record.exc_info and (error := record.exc_info[1]):
             # An error's own text can quote the row or the answer that caused it.
+            frames = traceback.extract_tb(error.__traceback__)
             entry["error"] = type(error).__qualname__
-            entry["traceback"] = traceback.format_tb(error.__traceback__)
+            entry["traceback"] = [f"{f.filename}:{f.lineno} {f.name}" for f in frames]
         return json.dumps(entry)

@@ -52,4 +52,4 @@ def test_no_call_fails_or_departs_from_the_openapi_document():
             *("--exclude-path-regex", "/tokens|/webhooks|/platforms"),
         ]
         run = subprocess.run(command, cwd=site.folder, capture_output=True, text=True, timeout=1500)
-        assert run.returncode == 0, run.stdout[-20_000:] + site.web.log.read_text()[-20_000:]
+        assert run.returncode == 0, run.stdout[-20_000:]

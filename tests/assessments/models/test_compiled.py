@@ -47,7 +47,7 @@ def test_a_compiled_queryset_gives_what_the_plain_one_does():
     find = compiled(find_jobs)
     assert find("pools", [1, 1], NOON + DAY, False) == [(1, NOON)]
     for kind in ("pools", "scores"):
-        for subjects in ([], [1], [2], [0, 4], [1, 3], list(range(MAX_LIST_LENGTH + 1))):
+        for subjects in ([], [1], [2**62], [0, 4], [1, 3], list(range(MAX_LIST_LENGTH + 1))):
             for before in (NOON + DAY, NOON + 2 * DAY):
                 for invert in (False, True):
                     arguments = kind, subjects, before, invert
