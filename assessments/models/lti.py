@@ -128,6 +128,9 @@ class QuizReference(models.Model):
     quiz = models.OneToOneField(Quiz, models.CASCADE, related_name="lti_reference")
     key = models.CharField(max_length=32, unique=True, default=new_reference)
     copied_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
+    is_vouched_for = models.BooleanField(
+        default=False, help_text="An instructor of the original has launched in the copy's course."
+    )
 
     def __str__(self) -> str:
         return self.key

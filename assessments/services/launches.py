@@ -11,7 +11,7 @@ from assessments.lms.people import Person
 from assessments.models.courses import Course, Membership
 from assessments.models.lti import Context, Deployment, Placement, Platform, SpentNonce
 from assessments.rules.errors import Forbidden
-from assessments.services import placements, platform_people
+from assessments.services import course_copies, placements, platform_people
 
 # A login lasts minutes, and a nonce is good only with its login.
 NONCE_KEPT_FOR = timedelta(days=1)
@@ -34,6 +34,8 @@ def admit(*, platform: Platform, launch: Launch, now: datetime) -> Entry:
         membership = platform_people.enrol(context=context, person=person, role=person.role)
         if launch.is_deep_linking and not membership.is_instructor:
             raise Forbidden("role", "Only the course's instructors can add quizzes to it.")
+        if membership.is_staff:
+            course_copies.guard(member=membership, now=now)
         if membership.is_instructor:
             platform_people.refresh_roster(context=context, now=now)
         placement = placements.follow(context=context, launch=launch, member=membership, now=now)

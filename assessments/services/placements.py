@@ -10,7 +10,7 @@ from assessments.models.courses import Membership
 from assessments.models.lti import Context, Placement, QuizReference
 from assessments.models.outbox import Delivery
 from assessments.models.quizzes import Quiz
-from assessments.services import copying, outbox
+from assessments.services import course_copies, outbox
 
 
 def follow(
@@ -24,7 +24,7 @@ def follow(
     )
     placement.context = context
     if any(getattr(placement, name) != value for name, value in _told(launch).items()):
-        placement = _update(context, placement.pk, launch, now)
+        placement = _update(context, placement.pk, launch, member, now)
     if not member.is_staff:
         outbox.note_visit(placement=placement, learner=member.user, now=now)
     return placement
@@ -55,7 +55,9 @@ def _told(launch: Launch) -> dict[str, str]:
     return {name: value for name, value in fields.items() if value}
 
 
-def _update(context: Context, placement_id: int, launch: Launch, now: datetime) -> Placement:
+def _update(
+    context: Context, placement_id: int, launch: Launch, member: Membership, now: datetime
+) -> Placement:
     # A class that opens a copied course together must make one copy of each quiz.
     Context.objects.select_for_update(no_key=True).get(pk=context.pk)
     placement = Placement.objects.get(pk=placement_id)
@@ -65,32 +67,13 @@ def _update(context: Context, placement_id: int, launch: Launch, now: datetime) 
         setattr(placement, name, value)
     placement.save(update_fields=list(changes))
     if "named_quiz" in changes:
-        bind(placement=placement, quiz=_named_quiz(context, launch, now), now=now)
+        quiz = course_copies.named_quiz(context, launch, member, now)
+        bind(placement=placement, quiz=quiz, now=now)
     if "column_url" in changes:
         placement.deliveries.update(arrival=Delivery.Arrival.NO)
     if changes.keys() & {"column_url", "columns_url", "scopes"}:
         _reconsider(placement, now)
     return placement
-
-
-def _named_quiz(context: Context, launch: Launch, now: datetime) -> Quiz | None:
-    """The quiz in this course that a link names. In a copied course, that is a copy."""
-    references = QuizReference.objects.select_related("quiz__course__lti_context").filter(
-        quiz__course__lti_context__deployment=context.deployment
-    )
-    if (named := references.filter(key=launch.named_quiz).first()) is None:
-        return None
-    # Links go on naming the first term's quiz, however often the course is copied.
-    family = {
-        reference.quiz.course.lti_context.external_id: reference.quiz
-        for reference in [*references.filter(copied_from=named), named]
-    }
-    if context.external_id in family:
-        return family[context.external_id]
-    original = next((family[id_] for id_ in launch.earlier_courses if id_ in family), named.quiz)
-    copy = copying.copy_quiz(quiz=original, course=context.course, author=None, now=now)
-    QuizReference.objects.create(quiz=copy, copied_from=named)
-    return copy
 
 
 def _reconsider(placement: Placement, now: datetime) -> None:

@@ -166,3 +166,31 @@ def test_an_instructor_is_told_of_a_draft_and_of_a_link_without_grades(school):
     page = browser.get(response["Location"]).text
     assert "until you publish it" in page
     assert "takes no grades" in page
+
+
+def test_a_learner_who_teaches_elsewhere_cannot_copy_their_exam(school):
+    school.add_quiz()
+    school.launch()
+    moonlighting = {"course": "own", "roles": [INSTRUCTOR]}
+    school.launch(link="navigation", quiz="", **moonlighting)
+    assert school.launch(**moonlighting).status_code == 403
+    assert school.launch(course="own", sub="test-student").status_code == 403
+    assert Quiz.objects.count() == 1
+
+    # Nor by having someone else make the copy first.
+    assert school.launch(course="fresh", sub="test-student").status_code == 302
+    assert school.launch(course="fresh", roles=[INSTRUCTOR]).status_code == 403
+
+
+@pytest.mark.parametrize("cure", ["sat", "closed", "vouched"])
+def test_last_terms_learner_can_teach_the_copy(school, cure):
+    school.add_quiz()
+    school.launch()
+    school.launch(course="next-term", sub="learner-2")
+    if cure == "sat":
+        school.sit()
+    elif cure == "closed":
+        Quiz.objects.filter(pk=school.quiz.pk).update(closes_at=timezone.now() - timedelta(days=1))
+    else:
+        school.teacher(course="next-term")
+    assert school.launch(course="next-term", roles=[INSTRUCTOR]).status_code == 302
