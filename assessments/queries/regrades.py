@@ -57,6 +57,15 @@ def standing(quiz: Quiz) -> QuerySet[Regrade]:
     return applied.order_by("applied_at", "pk")
 
 
+def accepted(quiz: Quiz, template_id: int) -> list[Regrade]:
+    """The answers to a question that count as right in this quiz, besides its own."""
+    return list(standing(quiz).filter(action=Regrade.Action.ACCEPT, template=template_id))
+
+
+def count_applied(quiz: Quiz) -> int:
+    return quiz.regrades.exclude(applied_at=None).count()
+
+
 def questions_of(quiz: Quiz, *, with_source: bool = False) -> list[Template]:
     """The quiz's questions in order, then those that attempts were given before their removal."""
     ids = list(quiz.items.values_list("template", flat=True))
@@ -87,8 +96,7 @@ def finished_attempts(quiz: Quiz) -> QuerySet[Attempt]:
 
 def basis(quiz: Quiz) -> Basis:
     pools = quiz.items.order_by("template").values_list("template", "variant_ids")
-    applied = quiz.regrades.exclude(applied_at=None).count()
-    setup = msgspec.json.encode([list(pools), applied, float(quiz.late_penalty)])
+    setup = msgspec.json.encode([list(pools), count_applied(quiz), float(quiz.late_penalty)])
     grades = finished_attempts(quiz).values_list("pk", "grade")
     return Basis(hashlib.sha256(setup).hexdigest(), dict(grades))
 

@@ -9,18 +9,19 @@ from typing import Any, Protocol, TypeVar
 class Slotted(Protocol):
     slot: Any
     pick: Any
+    variant_ids: Any
 
 
 Item = TypeVar("Item", bound=Slotted)
 
 
 def choose_items(items: Sequence[Item], *, shuffle: bool, seed: int) -> list[Item]:
-    """`items` come in slot order, and each slot gives `pick` of its own."""
+    """`items` come in slot order, and each slot gives `pick` of those that are built."""
     rng = Random(seed)
     chosen: list[Item] = []
     for _, members in groupby(items, lambda item: item.slot):
-        pool = list(members)
-        chosen += pool if len(pool) == 1 else rng.sample(pool, pool[0].pick)
+        pool = [item for item in members if item.variant_ids]
+        chosen += pool if len(pool) < 2 else rng.sample(pool, min(pool[0].pick, len(pool)))
     if shuffle:
         rng.shuffle(chosen)
     return chosen

@@ -4,8 +4,12 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from assessments import questions
+from assessments.questions.numbers import restored
+from assessments.questions.parts.choice import ChoiceKey
+from assessments.questions.parts.options import KeyOption
 from assessments.rules.scoring import RulingKind
 
 
@@ -69,6 +73,28 @@ def misfit(shown: questions.Variant, corrected: questions.Variant) -> str:
         if now.options and set(key.right) - _ids(was.options):
             return f"A right option of the part {key.id} was not among those shown."
     return ""
+
+
+def keeping_distractors(
+    shown: questions.Variant, corrected: questions.Variant
+) -> questions.Variant:
+    """A choice's options that are gone count as wrong, if all that now earn credit were shown.
+
+    An option with no id is known by its text, so this is also what a reworded distractor needs.
+    """
+    was = {part.id: part.options for part in shown.sheet.parts}
+    keys, parts = list(corrected.key.parts), list(corrected.sheet.parts)
+    for index, key in enumerate(keys):
+        if not isinstance(key, ChoiceKey):
+            continue
+        offered = was.get(key.id, ())
+        gone = tuple(option for option in offered if option.id not in _ids(key.options))
+        if gone and _ids(o for o in key.options if restored(o.credit) > 0) <= _ids(offered):
+            wrong = tuple(KeyOption(o.id, o.text, o.html, o.last) for o in gone)
+            keys[index] = replace(key, options=key.options + wrong)
+            parts[index] = replace(parts[index], options=parts[index].options + gone)
+    key_of_all = replace(corrected.key, parts=tuple(keys))
+    return replace(corrected, key=key_of_all, sheet=replace(corrected.sheet, parts=tuple(parts)))
 
 
 def wording(sheet: questions.Sheet) -> str:

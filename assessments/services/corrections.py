@@ -1,7 +1,6 @@
 """Planning a regrade: the variants, pools and rulings that it would put in place."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 
 from django.db.models import Q
 from msgspec.structs import replace
@@ -16,9 +15,7 @@ from assessments.rules import regrading
 from assessments.rules.errors import Conflict
 from assessments.rules.regrading import Note, Plan, Pool, Setup
 from assessments.rules.scoring import RulingKind
-from assessments.services import publishing
-
-UNBUILDABLE = (questions.UnfitVariant, questions.InvalidQuestion)
+from assessments.services import pools
 
 
 def plan(regrade: Regrade) -> Plan:
@@ -47,6 +44,8 @@ class _Planner:
         regrade, template_id = self.regrade, self.regrade.template_id
         if regrade.undoes:
             self._undo(regrade.undoes.plan)
+            if regrade.undoes.action == Regrade.Action.ACCEPT:
+                self._unaccept_in_later_pools(regrade.undoes)
         elif regrade.action == Regrade.Action.CORRECT:
             for template in regrade_queries.questions_of(self.quiz):
                 if template.latest and template_id in (None, template.pk):
@@ -61,14 +60,19 @@ class _Planner:
     def _move_to(self, version: TemplateVersion, among: Q | None = None) -> None:
         """Rebuild, with their own parameters, the variants that are graded under another one."""
         graded_under = Q(graded_as__version=version) | Q(graded_as=None, version=version)
-        variants = self._variants(version.template_id, ~graded_under & (among or Q()))
-        accepted = self._accepted(version.template_id)
+        self._rebuild(version, ~graded_under & (among or Q()))
+
+    def _rebuild(self, version: TemplateVersion, which: Q) -> None:
+        standing = regrade_queries.accepted(self.quiz, version.template_id)
+        accepted = [regrade for regrade in standing if regrade != self.regrade.undoes]
 
         def rebuild(variant: Variant) -> Variant:
-            content = questions.build(version.question, variant.content.seed, variant.content.drawn)
-            return Variant.freeze(_accepting(accepted, version, content), version)
+            shown = variant.content
+            content = questions.build(version.question, shown.seed, shown.drawn)
+            content = regrading.keeping_distractors(shown, content)
+            return Variant.freeze(pools.accepting(accepted, version, content), version)
 
-        self._correct(version.template.slug, variants, rebuild)
+        self._correct(version.template.slug, self._variants(version.template_id, which), rebuild)
 
     def _redraw(self, version: TemplateVersion) -> None:
         """Later learners are dealt from a new pool, since ranges and wording may have changed."""
@@ -76,14 +80,9 @@ class _Planner:
         if pool is None or pool.version_id in (None, version.pk):
             return
         try:
-            variants = publishing.draw_variants(version, self.quiz)
-        except UNBUILDABLE as error:
+            variants = pools.draw(version, self.quiz)
+        except pools.UNBUILDABLE as error:
             raise Conflict("unfit-question", f"{version.template.slug}: {error}") from None
-        if accepted := self._accepted(version.template_id):
-            for index, variant in enumerate(variants):
-                with suppress(*UNBUILDABLE):
-                    content = _accepting(accepted, version, variant.content)
-                    variants[index] = Variant.freeze(content, version)
         self._set_pool(version.template_id, Pool(version.pk, self._store(variants)))
 
     def _accept(self, template_id: int) -> None:
@@ -93,7 +92,7 @@ class _Planner:
         def widen(variant: Variant) -> Variant:
             key = variant.graded_as or variant
             version = versions[key.version_id]
-            return Variant.freeze(_accepting([self.regrade], version, key.content), version)
+            return Variant.freeze(pools.accepting([self.regrade], version, key.content), version)
 
         self._correct(str(self.regrade.template), variants, widen)
         if variants and not self.plan.after.keys:
@@ -113,6 +112,13 @@ class _Planner:
             if self.pools.get(template_id) == drawn:
                 self._set_pool(template_id, pool)
 
+    def _unaccept_in_later_pools(self, undone: Regrade) -> None:
+        """A pool that was published after an answer was accepted has it built in."""
+        later = Q(pk__gt=max(undone.plan.built, default=0))
+        ids = {variant.version_id for variant in self._variants(undone.template_id or 0, later)}
+        for version in TemplateVersion.objects.filter(pk__in=ids):
+            self._rebuild(version, later & Q(version=version))
+
     def _variants(self, template_id: int, condition: Q) -> list[Variant]:
         """Those that learners were dealt, or may yet be before this is applied."""
         items = AttemptItem.objects.filter(
@@ -121,10 +127,6 @@ class _Planner:
         pooled = self.pools[template_id].variant_ids if template_id in self.pools else []
         in_use = Variant.objects.filter(pk__in={*pooled, *items.values_list("variant", flat=True)})
         return list(in_use.filter(condition).select_related("graded_as").order_by("pk"))
-
-    def _accepted(self, template_id: int) -> list[Regrade]:
-        standing = regrade_queries.standing(self.quiz)
-        return list(standing.filter(action=Regrade.Action.ACCEPT, template=template_id))
 
     def _correct(
         self, slug: str, variants: Sequence[Variant], correct: Callable[[Variant], Variant]
@@ -135,7 +137,7 @@ class _Planner:
         for variant in variants:
             try:
                 correction = correct(variant)
-            except UNBUILDABLE as error:
+            except pools.UNBUILDABLE as error:
                 misfits[variant.pk] = str(error)
                 continue
             if cause := regrading.misfit(variant.content, correction.content):
@@ -164,14 +166,6 @@ class _Planner:
         ids = [variant.pk for variant in Variant.objects.bulk_create(variants, batch_size=500)]
         self.plan.built.extend(ids)
         return ids
-
-
-def _accepting(
-    accepted: Sequence[Regrade], version: TemplateVersion, content: questions.Variant
-) -> questions.Variant:
-    for regrade in accepted:
-        content = questions.accept(version.question, content, regrade.part, regrade.answer)
-    return content
 
 
 def _fingerprints(variant: Variant) -> set[str]:

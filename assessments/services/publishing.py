@@ -1,16 +1,15 @@
 """Publishing a quiz: workers check each question and build its pool of variants."""
 
-import secrets
 from datetime import datetime
 
 from django.db import transaction
 
-from assessments import questions
-from assessments.models.bank import TemplateVersion, Variant
+from assessments.models.bank import Variant
 from assessments.models.jobs import Work
 from assessments.models.quizzes import Quiz, QuizItem
+from assessments.queries import regrades
 from assessments.rules.errors import Conflict
-from assessments.services import jobs, quizzes
+from assessments.services import jobs, pools, quizzes
 
 
 @transaction.atomic
@@ -48,15 +47,22 @@ def build_pool(item_id: int, now: datetime) -> None:
     )
     if item is None or (version := item.building) is None:
         return
+    regraded = regrades.count_applied(item.quiz)
     try:
-        variants, cause = draw_variants(version, item.quiz), ""
-    except (questions.UnfitVariant, questions.InvalidQuestion) as error:
+        variants, cause = pools.draw(version, item.quiz), ""
+    except pools.UNBUILDABLE as error:
         variants, cause = [], f"{item.template.slug}: {error}"
 
     with transaction.atomic():
         quiz = quizzes.lock(item.quiz)
         still_wanted = quiz.items.filter(pk=item_id, building=version)
-        if not still_wanted.exists():
+        if (current := still_wanted.select_related("version").first()) is None:
+            return
+        newest = max(version, current.version or version, key=lambda each: each.number)
+        if newest != version or regrades.count_applied(quiz) != regraded:
+            # This pool would put back the key that a regrade has just corrected.
+            still_wanted.update(building=newest)
+            jobs.owe(Work.POOLS, [item_id], now)
             return
         if cause:
             _stop_building(quiz, Quiz.State.FAILED, cause)
@@ -66,25 +72,6 @@ def build_pool(item_id: int, now: datetime) -> None:
             version=version, variant_ids=ids, pool_size=item.quiz.pool_size, building=None
         )
         _settle(quiz)
-
-
-def draw_variants(version: TemplateVersion, quiz: Quiz) -> list[Variant]:
-    """A pool, not yet stored, of a question that passes its checks."""
-    report = questions.check(version.question)
-    if not report.ok:
-        raise questions.UnfitVariant(*report.problems)
-    practised = Variant.objects.filter(
-        version__template=version.template_id, purpose=Variant.Purpose.PRACTICE
-    )
-    known = set(practised.values_list("fingerprint", flat=True))
-    spare = quiz.pool_size // 4 + 1 if quiz.allow_practice else 0
-    wanted = quiz.pool_size + spare + len(known)
-    drawn = list(questions.draw_pool(version.question, wanted, secrets.randbits(63)))
-    size = min(quiz.pool_size, len(drawn) - len(drawn) // 5 * quiz.allow_practice)
-    # Learners have seen the keys of what was practised, but too small a pool would be worse.
-    fresh = [content for content in drawn if content.fingerprint not in known]
-    pool = fresh if 2 * len(fresh) >= size else drawn
-    return [Variant.freeze(content, version) for content in pool[:size]]
 
 
 def _settle(quiz: Quiz) -> None:

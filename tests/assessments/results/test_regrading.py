@@ -176,6 +176,16 @@ def test_options_are_matched_by_their_authors_ids(api, course):
     assert "- Oporto" in caution["corrected"]
 
 
+def test_a_distractor_without_an_id_can_be_reworded_as_the_key_is_corrected(api, course):
+    source = "id: c\ntext: Which?\nparts: [{id: city, type: choice, answer: %s, options: [%s]}]"
+    quiz = stories.published_quiz(course, source % ("Porto", "Lisbon, Porto, Fro"))
+    lisbon, porto, faro = (sit(quiz, {"city": city}) for city in ("Lisbon", "Porto", "Fro"))
+    revise(quiz, source % ("Lisbon", "Faro, Porto, Lisbon"))
+    assert moves(regrade(api, quiz)) == [(lisbon.pk, 0, 1), (porto.pk, 1, 0)]
+    (part,) = api.get(f"/api/v1/attempts/{faro.pk}").json()["items"][0]["parts"]
+    assert (part["status"], part["read_as"], part["key_text"]) == ("wrong", "Fro", "Lisbon")
+
+
 @pytest.mark.parametrize(
     ("source", "given", "edit", "cause"),
     [

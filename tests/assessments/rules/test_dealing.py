@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 from assessments.rules.dealing import choose_items, choose_variant
 
-ITEMS = [SimpleNamespace(name="first", slot=0, pick=1)] + [
-    SimpleNamespace(name=name, slot=1, pick=2) for name in "abcde"
+ITEMS = [SimpleNamespace(name="first", slot=0, pick=1, variant_ids=[1])] + [
+    SimpleNamespace(name=name, slot=1, pick=2, variant_ids=[1]) for name in "abcde"
 ]
 
 
