@@ -1,5 +1,4 @@
-from typing import Any
-
+from django.db import transaction
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -7,15 +6,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import IdField
+from assessments.models.accounts import User
 from assessments.models.courses import Course, Role
 from assessments.models.quizzes import Accommodation
-from assessments.queries import access
+from assessments.queries import access, people
+from assessments.queries.quizzes import quiz_in
 from assessments.rules.errors import Invalid
 from assessments.services import accommodations, courses
 
 
 class AccommodationSerializer(Strict, serializers.ModelSerializer[Accommodation]):
-    quiz = serializers.IntegerField(
+    quiz = IdField(
         source="quiz_id", required=False, allow_null=True, help_text="Null: the whole course."
     )
     learner = serializers.CharField(
@@ -40,22 +42,21 @@ class AccommodationSerializer(Strict, serializers.ModelSerializer[Accommodation]
 class AccommodationView(ApiView):
     serializer_class = AccommodationSerializer
 
+    @transaction.atomic  # So that a refused one enrols nobody.
     def save(self, accommodation: Accommodation) -> Accommodation:
         course, changes = accommodation.course, self.body(AccommodationSerializer)
         if changes.get("quiz_id") is not None:
-            changes["quiz"] = course.quizzes.filter(pk=changes.pop("quiz_id")).first()
-            if changes["quiz"] is None:
-                raise Invalid("quiz", "That quiz is not in this course.")
+            changes["quiz"] = quiz_in(course, changes.pop("quiz_id"))
         if "learner" in changes:
             changes["learner"] = self.learner(course, changes["learner"]["external_id"])
         return accommodations.save_accommodation(
             accommodation=accommodation, now=self.now, **changes
         )
 
-    def learner(self, course: Course, external_id: str | None) -> Any:
+    def learner(self, course: Course, external_id: str | None) -> User | None:
         if external_id is None:
             return None
-        if member := course.memberships.filter(user__external_id=external_id).first():
+        if member := people.member_called(course, external_id):
             return member.user
         if not self.user.is_client:
             raise Invalid("learner", "That learner is not in this course.")

@@ -7,12 +7,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import IdField
 from assessments.models.courses import Role
 from assessments.models.outbox import Delivery, Webhook
 from assessments.queries import access, deliveries
 from assessments.services import outbox, webhooks
-
-MAX_ID = 2**63 - 1
 
 
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
@@ -54,12 +53,12 @@ class DeliverySerializer(serializers.ModelSerializer[Delivery]):
 
 
 class DeliveryFilterSerializer(serializers.Serializer[Any]):
-    quiz = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    quiz = IdField(required=False)
     state = serializers.ChoiceField(required=False, choices=Delivery.State.values)
 
 
 class ResendSerializer(Strict, DeliveryFilterSerializer):
-    delivery = serializers.IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    delivery = IdField(required=False)
     count = serializers.IntegerField(read_only=True)
 
 

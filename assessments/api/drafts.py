@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from assessments import questions
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import Costly
 from assessments.models.courses import Role
 from assessments.queries import access, drafts
 
@@ -64,6 +65,7 @@ class FindingsSerializer(serializers.Serializer[Any]):
 
 
 class Preview(ApiView):
+    is_harmless = True
     serializer_class = PreviewSerializer
 
     @extend_schema(request=PreviewRequestSerializer)
@@ -88,6 +90,8 @@ class Preview(ApiView):
 
 
 class Check(ApiView):
+    is_harmless = True
+    throttle_classes = (Costly,)
     serializer_class = FindingsSerializer
 
     @extend_schema(request=DraftSerializer)

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import Costly
 from assessments.models.courses import Role
 from assessments.models.practice import Embed
 from assessments.queries import access
@@ -43,15 +44,14 @@ class NewEmbedSerializer(Strict):
     scenario = serializers.CharField(required=False, trim_whitespace=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs.keys() != {"question"} and attrs.keys() - {"introduction"} != {
-            "title",
-            "scenario",
-        }:
+        is_walkthrough = attrs.keys() - {"introduction"} == {"title", "scenario"}
+        if not (is_walkthrough or attrs.keys() == {"question"}):
             raise serializers.ValidationError("Give either question, or title and scenario.")
         return attrs
 
 
 class EmbedList(ApiView):
+    throttle_classes = (Costly,)
     serializer_class = EmbedSerializer
 
     @extend_schema(responses=EmbedSerializer(many=True))

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import IdField
 from assessments.formats.folder import digest_of
 from assessments.models.bank import Template
 from assessments.models.courses import Role
@@ -39,7 +40,7 @@ class FilesSerializer(Strict):
 
 
 class CopySerializer(Strict):
-    course = serializers.IntegerField(required=False, help_text="By default, the starter bank.")
+    course = IdField(required=False, help_text="By default, the starter bank.")
     quizzes = serializers.ListField(child=serializers.CharField(), default=list, help_text="Names.")
     questions = serializers.ListField(child=serializers.CharField(), default=list, help_text="Ids.")
 

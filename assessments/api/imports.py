@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import Costly
 from assessments.formats.export import document
 from assessments.models.courses import Role
 from assessments.queries import access, exports
@@ -84,6 +85,7 @@ class ExportSerializer(serializers.Serializer[Any]):
 
 
 class Import(ApiView):
+    throttle_classes = (Costly,)
     parser_classes = (MultiPartParser, BodyAsFile)
 
     @extend_schema(
@@ -118,6 +120,9 @@ class Import(ApiView):
 
 
 class Export(ApiView):
+    is_harmless = True
+    throttle_classes = (Costly,)
+
     @extend_schema(request=ExportOptionsSerializer, responses=ExportSerializer)
     def post(self, request: Request, course_id: int) -> Response:
         """Export fixed variants of a course's questions as Moodle XML."""

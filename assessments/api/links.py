@@ -1,4 +1,3 @@
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -6,14 +5,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import IdField
 from assessments.models.courses import Role
 from assessments.queries import access
+from assessments.queries.quizzes import quiz_in
 from assessments.services import accounts, courses
 
 
 class LinkSerializer(Strict):
     learner = serializers.CharField(max_length=255, write_only=True)
-    quiz = serializers.IntegerField(
+    quiz = IdField(
         required=False, write_only=True, help_text="Open this quiz, not the course's page."
     )
     url = serializers.URLField(read_only=True)
@@ -29,9 +30,7 @@ class LinkList(ApiView):
         course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
         body = self.body(LinkSerializer)
         if "quiz" in body:
-            destination = reverse(
-                "quiz", args=[get_object_or_404(course.quizzes, pk=body["quiz"]).pk]
-            )
+            destination = reverse("quiz", args=[quiz_in(course, body["quiz"]).pk])
         else:
             destination = reverse("course", args=[course.pk])
         membership = courses.enrol_named_learner(

@@ -7,16 +7,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
-from assessments.api.deliveries import MAX_ID
+from assessments.api.limits import IdField
 from assessments.models.courses import Role
 from assessments.models.lti import Context, Placement
 from assessments.queries import access, platforms
-from assessments.rules.errors import Invalid
+from assessments.queries.quizzes import quiz_in
 from assessments.services import comparing, placements, platform_people
 
 
 class PlacementSerializer(Strict, serializers.ModelSerializer[Placement]):
-    quiz = serializers.IntegerField(source="quiz_id", allow_null=True, max_value=MAX_ID)
+    quiz = IdField(source="quiz_id", allow_null=True)
     takes_scores = serializers.BooleanField(read_only=True)
 
     class Meta:
@@ -48,7 +48,7 @@ class RosterSyncSerializer(serializers.ModelSerializer[Context]):
         fields = ["is_reading", "read_at", "failure"]
 
 
-class LinkList(ApiView):
+class PlacementList(ApiView):
     serializer_class = PlacementSerializer
 
     @extend_schema(responses=PlacementSerializer(many=True))
@@ -58,7 +58,7 @@ class LinkList(ApiView):
         return self.page(platforms.placements_of(course))
 
 
-class LinkDetail(ApiView):
+class PlacementDetail(ApiView):
     serializer_class = PlacementSerializer
 
     def put(self, request: Request, course_id: int, placement_id: int) -> Response:
@@ -66,14 +66,12 @@ class LinkDetail(ApiView):
         course = access.course_for(self.user, course_id, Role.INSTRUCTOR)
         placement = platforms.placement_in(course, placement_id)
         quiz_id = self.body(PlacementSerializer)["quiz_id"]
-        quiz = course.quizzes.filter(pk=quiz_id).first()
-        if quiz is None and quiz_id is not None:
-            raise Invalid("quiz", "That quiz is not in this course.")
+        quiz = quiz_in(course, quiz_id) if quiz_id else None
         placements.bind(placement=placement, quiz=quiz, now=self.now)
         return self.answer(placement)
 
 
-class LinkComparison(ApiView):
+class PlacementComparison(ApiView):
     serializer_class = ComparisonSerializer
 
     def get(self, request: Request, course_id: int, placement_id: int) -> Response:

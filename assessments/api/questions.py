@@ -49,7 +49,7 @@ class VersionTextSerializer(VersionSerializer):
     diff = serializers.CharField(read_only=True, help_text="In unified format.")
 
 
-class ComparisonSerializer(serializers.Serializer[Any]):
+class AgainstSerializer(serializers.Serializer[Any]):
     against = serializers.IntegerField(required=False, help_text="By default, the version before.")
 
 
@@ -98,10 +98,10 @@ class VersionList(ApiView):
 class VersionDetail(ApiView):
     serializer_class = VersionTextSerializer
 
-    @extend_schema(parameters=[ComparisonSerializer])
+    @extend_schema(parameters=[AgainstSerializer])
     def get(self, request: Request, course_id: int, slug: str, number: int) -> Response:
         """Read one version, and how it differs from another."""
         template = access.template_for(self.user, course_id, slug, Role.ASSISTANT)
-        version, earlier = version_and_earlier(template, number, **self.query(ComparisonSerializer))
+        version, earlier = version_and_earlier(template, number, **self.query(AgainstSerializer))
         diff = revisions.patch(earlier, version.source)
         return Response({**VersionTextSerializer(version).data, "diff": diff})

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.api.base import ApiView, Strict
+from assessments.api.limits import Costly
 from assessments.models.courses import Role
 from assessments.models.regrades import Regrade
 from assessments.queries import access, regrades
@@ -103,6 +104,8 @@ class RegradeView(ApiView):
 
 
 class StartRegrade(RegradeView):
+    throttle_classes = (Costly,)
+
     @extend_schema(request=RegradeOrderSerializer, responses={202: RegradeSerializer})
     def post(self, request: Request, quiz_id: int) -> Response:
         """Have a worker regrade a quiz. Unless it is a dry run, the regrade applies itself."""
@@ -127,6 +130,8 @@ class ApplyRegrade(RegradeView):
 
 
 class UndoRegrade(RegradeView):
+    throttle_classes = (Costly,)
+
     @extend_schema(request=UndoSerializer, responses={202: RegradeSerializer})
     def post(self, request: Request, regrade_id: int) -> Response:
         """Take back the last regrade that stands, with a new regrade."""

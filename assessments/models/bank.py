@@ -19,7 +19,6 @@ class Template(models.Model):
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="templates", db_index=False)
     slug = models.CharField(max_length=200, help_text="The id in the question file.")
-    is_archived = models.BooleanField(default=False)
     latest = models.ForeignKey("TemplateVersion", models.SET_NULL, null=True, related_name="+")
 
     class Meta:

@@ -1,6 +1,8 @@
+from datetime import datetime
 from typing import Any
 
 import msgspec
+from django.core.exceptions import ValidationError
 from django.db import models
 
 
@@ -28,3 +30,13 @@ class DocumentField(models.Field):
 
 def points_field(**options: Any) -> Any:
     return models.DecimalField(max_digits=14, decimal_places=7, **options)
+
+
+def validate_moment(moment: datetime) -> None:
+    """Far enough from the calendar's ends to take a time zone, extra time and grace."""
+    if not 1900 <= moment.year <= 9000:
+        raise ValidationError("Give a year from 1900 to 9000, or leave this empty for no limit.")
+
+
+def moment_field(**options: Any) -> "models.DateTimeField[datetime | None, datetime | None]":
+    return models.DateTimeField(null=True, blank=True, validators=[validate_moment], **options)

@@ -27,6 +27,7 @@ class Grade(models.Model):
         REGRADE = "regrade"
         UNDO = "undo"
         RESTORATION = "restoration"
+        EXTENSION = "extension"
 
     attempt = models.ForeignKey(Attempt, models.CASCADE, related_name="grades")
     score = points_field()

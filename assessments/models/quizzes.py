@@ -8,7 +8,7 @@ from django.db import models
 from assessments.models.accounts import User
 from assessments.models.bank import Template, TemplateVersion
 from assessments.models.courses import Course
-from assessments.models.fields import points_field
+from assessments.models.fields import moment_field, points_field
 from assessments.rules.review import Show
 from assessments.rules.scoring import Counting
 
@@ -41,11 +41,9 @@ def between(low: int | Decimal, high: int | Decimal) -> list[MinValueValidator |
 
 
 class Dates(models.Model):
-    opens_at = models.DateTimeField(null=True, blank=True)
-    due_at = models.DateTimeField(
-        null=True, blank=True, help_text="Changing an answer after this costs the late penalty."
-    )
-    closes_at = models.DateTimeField(null=True, blank=True)
+    opens_at = moment_field()
+    due_at = moment_field(help_text="Changing an answer after this costs the late penalty.")
+    closes_at = moment_field()
 
     class Meta:
         abstract = True
@@ -113,8 +111,8 @@ class Quiz(Dates):
         max_length=12, choices=SHOW_CHOICES, default=Show.SUBMISSION.value
     )
     show_keys = models.CharField(max_length=12, choices=SHOW_CHOICES, default=Show.FINISH.value)
-    released_at = models.DateTimeField(null=True, blank=True)
-    review_ends_at = models.DateTimeField(null=True, blank=True)
+    released_at = moment_field()
+    review_ends_at = moment_field()
 
     state = models.CharField(
         max_length=10, choices=State, default=State.DRAFT, help_text="Of the last publication."
@@ -140,6 +138,12 @@ class Quiz(Dates):
     def asked(self) -> int:
         """How many questions an attempt has."""
         return sum({item.slot: item.pick for item in self.items.all()}.values())
+
+    @property
+    def max_score(self) -> Decimal:
+        """What an attempt is worth. The questions of a pool are worth the same."""
+        slots = {item.slot: item.points * item.pick for item in self.items.defer("variant_ids")}
+        return sum(slots.values(), Decimal(0))
 
     @property
     def is_exam(self) -> bool:

@@ -12,9 +12,9 @@ from django.db.models.functions import Lower
 
 from assessments.models.accounts import User
 from assessments.models.attempts import Attempt
-from assessments.models.courses import Course, Role
+from assessments.models.courses import Course
 from assessments.models.quizzes import Quiz
-from assessments.queries import terms
+from assessments.queries import people, terms
 from assessments.rules import scoring
 from assessments.rules.review import Show
 
@@ -102,14 +102,10 @@ def graded_learners(reader: User, quiz: Quiz, updated_since: datetime | None) ->
 
 def class_list(course: Course, search: str = "") -> QuerySet[User]:
     """The course's learners by name, with those who have left but have attempts."""
-    enrolled = course.memberships.filter(role=Role.LEARNER, is_active=True, is_test_user=False)
+    enrolled = people.counted_learners(course)
     attempts = Attempt.objects.filter(quiz__course=course, is_preview=False)
     learners = User.objects.filter(pk__in=enrolled.values("user").union(attempts.values("learner")))
-    for word in search.split()[:10]:
-        learners = learners.filter(
-            Q(name__icontains=word) | Q(external_id__icontains=word) | Q(email__icontains=word)
-        )
-    return learners.order_by(Lower("name"), "external_id", "pk")
+    return learners.filter(people.matching(search)).order_by(Lower("name"), "external_id", "pk")
 
 
 def graded_quizzes(course: Course) -> list[Quiz]:

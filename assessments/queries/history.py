@@ -22,6 +22,7 @@ _CAUSES = {
     Grade.Cause.REGRADE: "Regraded",
     Grade.Cause.UNDO: "Regrade undone",
     Grade.Cause.RESTORATION: "Graded again",
+    Grade.Cause.EXTENSION: "Late penalty eased",
 }
 
 

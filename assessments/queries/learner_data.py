@@ -4,26 +4,15 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 
 from assessments.models.attempts import Attempt, ProblemReport
-from assessments.models.courses import Course, Membership
+from assessments.models.courses import Membership
 from assessments.models.grades import Override
 from assessments.models.outbox import Delivery
 from assessments.models.practice import Exercise
 from assessments.models.quizzes import Accommodation
 from assessments.queries import history
-from assessments.rules.errors import Conflict
 from assessments.rules.regrading import wording
-
-
-def member_called(course: Course, external_id: str) -> Membership:
-    found = list(course.memberships.select_related("user").filter(user__external_id=external_id))
-    if len(found) > 1:
-        raise Conflict("ambiguous-learner", "Several people in the course have that id.")
-    if not found:
-        raise Http404
-    return found[0]
 
 
 def records(member: Membership) -> dict[str, QuerySet[Any]]:

@@ -10,17 +10,26 @@ from assessments.models.accounts import User
 from assessments.models.courses import Course, Membership, Role
 from assessments.models.signin import Invitation
 from assessments.queries import access
-from assessments.rules.errors import Forbidden
+from assessments.rules.errors import Conflict, Forbidden
+
+
+def matching(search: str, path: str = "") -> Q:
+    """People with each word of the search in their name, address or id."""
+    found = Q()
+    for word in search.replace("\0", "").split()[:10]:
+        name, email, known_as = (
+            Q((f"{path}{field}__icontains", word)) for field in ("name", "email", "external_id")
+        )
+        found &= name | email | known_as
+    return found
+
+
+def counted_learners(course: Course) -> QuerySet[Membership]:
+    return course.memberships.filter(role=Role.LEARNER, is_active=True, is_test_user=False)
 
 
 def members_of(course: Course, *, search: str = "", group: str = "") -> QuerySet[Membership]:
-    members = course.memberships.select_related("user")
-    for word in search.replace("\0", "").split()[:10]:
-        members = members.filter(
-            Q(user__name__icontains=word)
-            | Q(user__email__icontains=word)
-            | Q(user__external_id__icontains=word)
-        )
+    members = course.memberships.select_related("user").filter(matching(search, "user__"))
     if group:
         rows = course.memberships.exclude(groups=[]).values_list("pk", "groups")
         wanted = group.casefold()
@@ -32,6 +41,17 @@ def members_of(course: Course, *, search: str = "", group: str = "") -> QuerySet
 
 def member_of(course: Course, user_id: int) -> Membership:
     return get_object_or_404(members_of(course), user=user_id)
+
+
+def member_called(course: Course, external_id: str) -> Membership | None:
+    """Each source has ids of its own. Those of the client that made the course come first."""
+    people = course.memberships.select_related("user").exclude(user__source=User.CLIENTS)
+    found = list(people.filter(user__external_id=external_id))
+    if len(found) > 1 and course.client:
+        found = [m for m in found if m.user.source == course.client.learner_source] or found
+    if len(found) > 1:
+        raise Conflict("ambiguous-learner", "Several people in the course have that id.")
+    return found[0] if found else None
 
 
 def roster_of(course: Course) -> QuerySet[Membership]:

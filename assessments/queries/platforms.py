@@ -1,20 +1,17 @@
 """Registered platforms, and the links in a course."""
 
-from decimal import Decimal
-
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from assessments.models.accounts import User
 from assessments.models.courses import Course
 from assessments.models.lti import Context, Placement, Platform, QuizReference
-from assessments.models.quizzes import Quiz
+from assessments.queries import people
 from assessments.rules.errors import Conflict, Forbidden, Invalid
 
 
 def platforms_for(user: User) -> QuerySet[Platform]:
-    if not user.is_operator:
-        raise Forbidden("role", "Only the operator of this site can manage its platforms.")
+    people.require_operator(user)
     return Platform.objects.prefetch_related("deployments").order_by("pk")
 
 
@@ -66,9 +63,3 @@ def placements_of(course: Course) -> QuerySet[Placement]:
 
 def placement_in(course: Course, placement_id: int) -> Placement:
     return get_object_or_404(placements_of(course), pk=placement_id)
-
-
-def points_of(quiz: Quiz) -> Decimal:
-    """What an attempt is worth. The questions of a pool are worth the same."""
-    slots = {item.slot: item.points * item.pick for item in quiz.items.defer("variant_ids")}
-    return sum(slots.values(), Decimal(0))

@@ -62,7 +62,7 @@ def refuse_during_exam(learner_id: int, course_id: int, now: datetime) -> None:
 def open_items(course: Course) -> QuerySet[QuizItem]:
     items = QuizItem.objects.filter(
         quiz__course=course, quiz__allow_practice=True, quiz__is_live=True
-    )
+    ).exclude(version=None)
     return items.select_related("quiz", "version").order_by("quiz", "slot", "pk")
 
 

@@ -9,9 +9,10 @@ from django.db.models import Count, Prefetch, Q, QuerySet
 from django.utils.text import slugify
 
 from assessments.models.attempts import Attempt
-from assessments.models.courses import Course, Role
+from assessments.models.courses import Course
 from assessments.models.quizzes import Quiz, QuizItem
-from assessments.queries import starter
+from assessments.queries import people, starter
+from assessments.rules.errors import Invalid
 from assessments.rules.slots import Slot
 
 
@@ -59,6 +60,13 @@ class Readiness:
         return Decimal(sum((slot.points or 0) * slot.pick for slot, _ in self.slots))
 
 
+def quiz_in(course: Course, quiz_id: int) -> Quiz:
+    """The quiz that a request's body names."""
+    if (quiz := course.quizzes.filter(pk=quiz_id).first()) is None:
+        raise Invalid("quiz", "That quiz is not in this course.")
+    return quiz
+
+
 def slots_of(quiz: Quiz) -> list[Slot]:
     return as_slots(quiz.items.select_related("template").defer("variant_ids"))
 
@@ -81,7 +89,7 @@ def readiness(quiz: Quiz) -> Readiness:
 
 
 def learner_count(course: Course) -> int:
-    return course.memberships.filter(role=Role.LEARNER, is_active=True, is_test_user=False).count()
+    return people.counted_learners(course).count()
 
 
 def overview(course: Course) -> QuerySet[Quiz]:

@@ -133,10 +133,12 @@ def store(
 def delete_question(*, template: Template) -> None:
     if item := template.quiz_items.select_related("quiz").first():
         raise Conflict("in-use", f"Take {template.slug} out of “{item.quiz}” first.")
+    images = list(Image.objects.filter(versions__template=template).values_list("pk", flat=True))
     try:
         template.delete()
     except (ProtectedError, RestrictedError):
         raise Conflict("in-use", f"{template.slug} is in an attempt, so it is kept.") from None
+    Image.objects.filter(pk__in=images, versions=None).defer("data").delete()
 
 
 def _lock(course: Course, drafts: Sequence[Draft]) -> dict[str, Template]:

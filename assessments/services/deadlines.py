@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 
 from assessments.models.attempts import Attempt
-from assessments.models.courses import Course, Membership, Role
+from assessments.models.courses import Membership, Role
 from assessments.models.quizzes import Quiz
 from assessments.queries.terms import terms_by_learner
 from assessments.rules.timing import Terms
@@ -35,9 +35,3 @@ def retime(*, quiz: Quiz, attempt_ids: Collection[int] | None = None) -> None:
         terms[user_id] = terms[user_id].for_preview()
     moved = [attempt for attempt in attempts if set_ending(attempt, terms[attempt.learner_id])]
     Attempt.objects.bulk_update(moved, ["due_at", "deadline", "cutoff"], batch_size=200)
-
-
-@transaction.atomic
-def retime_course(*, course: Course) -> None:
-    for quiz in course.quizzes.select_for_update(no_key=True).order_by("pk"):
-        retime(quiz=quiz)

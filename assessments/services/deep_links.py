@@ -10,7 +10,6 @@ from assessments.lms.launches import LinkRequest
 from assessments.models.courses import Membership
 from assessments.models.lti import Placement
 from assessments.models.quizzes import Quiz
-from assessments.queries import platforms
 from assessments.services import copying, placements, publishing, tool_keys
 
 Choice = Quiz | str  # One of the course's quizzes, or the name of a starter quiz.
@@ -30,7 +29,7 @@ def answer_request(
         deep_links.QuizLink(
             title=quiz.title,
             reference=placements.reference_of(quiz).key,
-            max_score=platforms.points_of(quiz),
+            max_score=quiz.max_score,
         )
         for quiz in (_quiz(choice, instructor, now) for choice in choices)
     ]

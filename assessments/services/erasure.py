@@ -14,7 +14,10 @@ def erase_learner(*, member: Membership) -> None:
         raise Conflict("staff", "Staff cannot be erased. Make them a learner first.")
     # Held so that no attempt starts halfway through.
     list(member.course.quizzes.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-    for rows in learner_data.records(member).values():
+    records = learner_data.records(member)
+    # And so that no save adds a row to an attempt that is being deleted.
+    list(records["attempts"].select_for_update(of=["self"]).order_by("pk").values_list("pk"))
+    for rows in records.values():
         rows.delete()
     user = member.user
     member.delete()

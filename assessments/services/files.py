@@ -84,7 +84,7 @@ def _apply_quiz(
         return quiz, Status.UNCHANGED, " ".join(notes)
     updated = quizzes.update_quiz(quiz=quiz, now=now, name=name, file=text, **changes)
     if quiz.is_live and not updated.is_live:
-        notes.append("It has new questions: no attempt can start until it is published again.")
+        notes.append("It has other questions: no attempt can start until it is published again.")
     return updated, Status.UPDATED, " ".join(notes)
 
 

@@ -17,8 +17,12 @@ from assessments.services.validation import save_valid
 
 Kind = Intervention.Kind
 
+MAX_NOTICES = 100  # Every open exam page is sent them all.
+
 
 def post_notice(*, quiz: Quiz, text: str, author: User, now: datetime) -> Notice:
+    if quiz.notices.count() >= MAX_NOTICES:
+        raise Conflict("too-many", f"A quiz has at most {MAX_NOTICES} notices.")
     notice = Notice(quiz=quiz, author=author, created_at=now)
     save_valid(notice, text=text.strip())
     return notice

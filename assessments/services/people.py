@@ -8,7 +8,7 @@ from django.db import transaction
 from assessments.formats.roster import MAX_GROUP_NAME
 from assessments.models.courses import Course, Membership, Role
 from assessments.rules.errors import Conflict, Invalid
-from assessments.services import deadlines, outbox
+from assessments.services import deadlines, lateness, outbox
 
 MAX_GROUPS = 100
 
@@ -48,5 +48,8 @@ def update_member(
 
 def terms_changed(*, course: Course, now: datetime) -> None:
     """Accommodations, and the groups that they go by, reach attempts under way."""
-    deadlines.retime_course(course=course)
+    for quiz in course.quizzes.select_for_update(no_key=True).order_by("pk"):
+        deadlines.retime(quiz=quiz)
+        if quiz.late_penalty:
+            lateness.reconsider(quiz=quiz, now=now)
     outbox.reconsider(course=course, now=now)

@@ -17,6 +17,8 @@ from assessments.rules.errors import Conflict, Invalid
 from assessments.services import rates
 
 TRIES_FOR_NEW_NUMBERS = 10
+# Variants are built while the request waits. A pool leaves a fifth spare, so these are plenty.
+MAX_PASSED_OVER = 200
 
 
 def draw_exercise(*, membership: Membership, template_id: int, now: datetime) -> Exercise:
@@ -41,7 +43,7 @@ def draw_exercise(*, membership: Membership, template_id: int, now: datetime) ->
 def spare_variants(version: TemplateVersion, most: int) -> Iterator[questions.Variant]:
     """Variants that no quiz holds: at least one, or else a refusal."""
     held = practice.ExamVariants(version.template_id)
-    size = len(held.fingerprints) + most
+    size = min(len(held.fingerprints), MAX_PASSED_OVER) + most
     drawn = questions.draw_pool(version.question, size, secrets.randbits(63))
     spare = islice((content for content in drawn if content not in held), most)
     try:

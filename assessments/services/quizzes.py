@@ -16,12 +16,13 @@ from assessments.queries.quizzes import as_slots, slots_of
 from assessments.rules.errors import Conflict, Invalid, Stale
 from assessments.rules.slots import Slot as Slot
 from assessments.rules.slots import fingerprint
-from assessments.services import deadlines, outbox
+from assessments.services import deadlines, lateness, outbox
 from assessments.services.validation import save_valid
 
 MAX_QUESTIONS = 500
 MAX_POINTS = 10_000
 POINT_PLACES = 7
+_DECIDE_GRADES = {"counting", "show_score"}
 
 
 @transaction.atomic
@@ -38,14 +39,15 @@ def create_quiz(
 def update_quiz(
     *, quiz: Quiz, now: datetime, items: Sequence[Slot] | None = None, **rules: object
 ) -> Quiz:
-    """New rules reach attempts under way. New items do not, and must be published."""
+    """New rules reach attempts under way. New questions do not, and must be published."""
     quiz = lock(quiz)
     if items is not None and resolved(quiz, items) != slots_of(quiz):
         _replace_items(quiz, items)
-    if rules.get("counting", quiz.counting) != quiz.counting:
+    if any(rules[rule] != getattr(quiz, rule) for rule in rules.keys() & _DECIDE_GRADES):
         quiz.attempts.update(updated_at=now)  # So that a platform reconciling its grades sees it.
     save_valid(quiz, **rules)
     deadlines.retime(quiz=quiz)
+    lateness.reconsider(quiz=quiz, now=now)
     outbox.reconsider(course=quiz.course, quiz=quiz, now=now)
     return quiz
 
@@ -102,7 +104,10 @@ def _replace_items(quiz: Quiz, slots: Sequence[Slot]) -> None:
             item.pool_size = kept.pool_size
     quiz.items.all().delete()
     QuizItem.objects.bulk_create(after)
-    if not after or not all(item.variant_ids for item in after):
+    # Attempts go on starting without a question that is not yet built, unless it replaces another.
+    built = {item.template_id for item in after if item.variant_ids}
+    was_built = {item.template_id for item in before.values() if item.variant_ids}
+    if not built or (len(built) < len(after) and built != was_built):
         quiz.is_live = False
     quiz.state, quiz.cause = Quiz.State.PUBLISHED if quiz.is_live else Quiz.State.DRAFT, ""
 

@@ -19,6 +19,7 @@ class Rate(NamedTuple):
 ACCESS_CODES = Rate("access codes", 10)
 PRACTICE = Rate("practice questions", 120)
 SIMULATIONS = Rate("simulations", 120)
+COSTLY_CALLS = Rate("checks, imports, exports, embeds and regrades", 300)
 EMBED_USES = Rate("uses of this page", 600)
 
 

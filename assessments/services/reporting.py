@@ -1,4 +1,4 @@
-"""A learner's report of a problem with a question."""
+"""A learner's report of a problem with a question, and its resolution."""
 
 from datetime import datetime, timedelta
 
@@ -41,4 +41,10 @@ def report_variant(
         raise Throttled("That is many reports in one hour. Try again later.", retry_after=3600)
     report = ProblemReport(learner=learner, variant=variant, attempt=attempt, created_at=now)
     save_valid(report, text=text)
+    return report
+
+
+def set_resolved(*, report: ProblemReport, resolved: bool, now: datetime) -> ProblemReport:
+    report.resolved_at = (report.resolved_at or now) if resolved else None
+    report.save(update_fields=["resolved_at"])
     return report

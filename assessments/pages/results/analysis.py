@@ -16,7 +16,7 @@ from assessments.pages.results import plots
 from assessments.pages.results.common import page_of, show
 from assessments.queries import access, analysis, wrong_answers
 from assessments.rules import fairness
-from assessments.services import reports
+from assessments.services import reporting
 
 _OPEN_FIRST = (F("resolved_at").desc(nulls_first=True), "-pk")
 
@@ -63,7 +63,7 @@ def question(request: SignedInRequest, quiz_id: int, slug: str) -> HttpResponse:
 def resolve_report(request: SignedInRequest, quiz_id: int, report_id: int) -> HttpResponse:
     quiz = access.quiz_for(request.user, quiz_id, Role.ASSISTANT)
     report = get_object_or_404(analysis.reports(quiz), pk=report_id)
-    reports.set_resolved(report=report, resolved="resolved" in request.POST, now=timezone.now())
+    reporting.set_resolved(report=report, resolved="resolved" in request.POST, now=timezone.now())
     response = redirect("analysis", quiz_id)
     response["Location"] += "#reports"
     return response

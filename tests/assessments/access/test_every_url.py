@@ -42,13 +42,14 @@ ADMITTED = {
 }
 
 
-def all_urls(patterns=None, namespace=""):
+def all_urls(patterns=None, namespace="", outer=()):
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        parameters = [*outer, *pattern.pattern.converters]
         if isinstance(pattern, URLResolver):
             inner = f"{pattern.namespace}:" if pattern.namespace else namespace
-            yield from all_urls(pattern.url_patterns, inner)
+            yield from all_urls(pattern.url_patterns, inner, parameters)
         else:
-            yield f"{namespace}{pattern.name}", list(pattern.pattern.converters)
+            yield f"{namespace}{pattern.name}", parameters
 
 
 @pytest.fixture

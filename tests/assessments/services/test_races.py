@@ -7,13 +7,16 @@ from functools import partial
 
 import pytest
 from django.db import connection
+from django.http import Http404
 from django.utils import timezone
 
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Course
 from assessments.rules.errors import Conflict, Stale
-from assessments.services import answering, finishing
+from assessments.services import answering, erasure, finishing, regrading
 from tests import stories
+from tests.assessments.results import steps
+from tests.assessments.results.samples import WRONG_SUM
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -27,7 +30,7 @@ def race(*runners):
         gate.wait()
         try:
             return runner()
-        except (Conflict, Stale) as refusal:
+        except (Conflict, Http404, Stale) as refusal:
             return refusal
         finally:
             connection.close()
@@ -86,3 +89,34 @@ def test_of_two_tabs_on_the_same_revision_one_wins(quiz, learner):
 def test_twin_requests_with_one_idempotency_key_make_one_course(api):
     create = partial(api.post, "/api/v1/courses", {"title": "A"}, headers={"Idempotency-Key": "k"})
     assert {response.json()["id"] for response in race(create, create)} == {Course.objects.get().pk}
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_no_attempt_keeps_the_old_key_when_a_regrade_is_applied_as_it_ends(
+    course, rest_client, dry_run
+):
+    quiz = stories.published_quiz(course, WRONG_SUM)
+    attempts = [stories.start(quiz, stories.join(course)) for _ in range(5)]
+    for attempt in attempts:
+        steps.answer(attempt, **steps.ADDED)
+    steps.revise(quiz, stories.SUM)
+    by = {"author": rest_client, "now": timezone.now()}
+    regrade = regrading.request_regrade(quiz=quiz, dry_run=dry_run, **by)
+    regrading.run_regrade(regrade.pk, by["now"])
+    if dry_run:
+        apply = partial(regrading.apply_regrade, regrade=regrade, **by)
+    else:
+        apply = partial(regrading.run_regrade, regrade.pk, by["now"])
+
+    outcome, *_ = race(apply, *(partial(stories.submit, attempt) for attempt in attempts))
+    is_stale = isinstance(outcome, Conflict)  # Only a preview that someone has seen is refused.
+    assert dry_run or not is_stale
+    assert {steps.score(attempt) for attempt in attempts} == {(0, 1) if is_stale else (1, 1)}
+
+
+def test_erasing_a_learner_who_is_saving_leaves_nothing(course, quiz):
+    for _ in range(4):
+        learner = stories.join(course)
+        save = partial(stories.save, stories.start(quiz, learner), total=1)
+        race(save, partial(erasure.erase_learner, member=learner), save)
+    assert not Attempt.objects.exists()
