@@ -376,6 +376,7 @@ class Migration(migrations.Migration):
                             ("regrade", "Regrade"),
                             ("undo", "Undo"),
                             ("restoration", "Restoration"),
+                            ("extension", "Extension"),
                         ],
                         max_length=12,
                     ),
@@ -759,16 +760,31 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("opens_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "opens_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
                 (
                     "due_at",
                     models.DateTimeField(
                         blank=True,
                         help_text="Changing an answer after this costs the late penalty.",
                         null=True,
+                        validators=[assessments.models.fields.validate_moment],
                     ),
                 ),
-                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "closes_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
                 ("title", models.CharField(max_length=200)),
                 (
                     "name",
@@ -902,8 +918,22 @@ class Migration(migrations.Migration):
                         max_length=12,
                     ),
                 ),
-                ("released_at", models.DateTimeField(blank=True, null=True)),
-                ("review_ends_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "released_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
+                (
+                    "review_ends_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
                 (
                     "state",
                     models.CharField(
@@ -1034,16 +1064,31 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("opens_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "opens_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
                 (
                     "due_at",
                     models.DateTimeField(
                         blank=True,
                         help_text="Changing an answer after this costs the late penalty.",
                         null=True,
+                        validators=[assessments.models.fields.validate_moment],
                     ),
                 ),
-                ("closes_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "closes_at",
+                    models.DateTimeField(
+                        blank=True,
+                        null=True,
+                        validators=[assessments.models.fields.validate_moment],
+                    ),
+                ),
                 ("group", models.CharField(blank=True, max_length=100)),
                 (
                     "time_multiplier",
@@ -1115,6 +1160,13 @@ class Migration(migrations.Migration):
                     "key",
                     models.CharField(
                         default=assessments.models.lti.new_reference, max_length=32, unique=True
+                    ),
+                ),
+                (
+                    "is_vouched_for",
+                    models.BooleanField(
+                        default=False,
+                        help_text="An instructor of the original has launched in the copy's course.",
                     ),
                 ),
                 (
@@ -1331,7 +1383,6 @@ class Migration(migrations.Migration):
                     "slug",
                     models.CharField(help_text="The id in the question file.", max_length=200),
                 ),
-                ("is_archived", models.BooleanField(default=False)),
                 (
                     "course",
                     models.ForeignKey(
