@@ -17,7 +17,7 @@ from assessments.lms.launches import LinkRequest
 from assessments.lti import framing, tool
 from assessments.models.courses import Course, Role
 from assessments.models.lti import Placement
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest
 from assessments.queries import access, platforms, starter
 from assessments.rules.errors import Conflict
 from assessments.services import deep_links

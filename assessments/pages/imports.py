@@ -16,8 +16,14 @@ from assessments import questions
 from assessments.formats import export
 from assessments.formats.importing import Outcome
 from assessments.models.courses import Course, Role
-from assessments.pages.authoring.common import download, get_or_post, posted, refusals_shown_on
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import (
+    SignedInRequest,
+    download,
+    get_or_post,
+    posted,
+    refusals_shown_on,
+    show,
+)
 from assessments.queries import access, exports
 from assessments.rules.errors import Invalid
 from assessments.services import imports
@@ -38,7 +44,7 @@ class ImportForm(forms.Form):
     overwrite = forms.BooleanField(
         required=False,
         label="Replace questions imported before",
-        help_text="Where this course's copy differs, the one in the file becomes its next version.",
+        help_text="Where this course’s copy differs, the one in the file becomes its next version.",
     )
 
 
@@ -123,11 +129,11 @@ def export_bank(request: SignedInRequest, course_id: int) -> HttpResponse:
     if ready and "download" in request.POST:
         xml = "".join(export.document(each.xml for each in ready))
         return download(xml.encode(), export.MEDIA_TYPE, f"{slugify(course.title) or 'quiz'}.xml")
-    context = {
-        "course": course,
-        "membership": membership,
-        "form": form,
-        "exported": sorted(exported, key=lambda each: (bool(each.seeds), not each.notes)),
-        "ready": ready,
-    }
-    return render(request, "imports/export.html", context, status=400 if form.errors else 200)
+    return show(
+        request,
+        "imports/export.html",
+        membership,
+        form=form,
+        exported=sorted(exported, key=lambda each: (bool(each.seeds), not each.notes)),
+        ready=ready,
+    )

@@ -3,6 +3,8 @@
 from django import template
 from django.utils.html import format_html
 
+from assessments.models.courses import Course
+from assessments.queries import grades
 from assessments.rules.statistics import Figure, Missing
 
 register = template.Library()
@@ -26,6 +28,11 @@ def percentage_points(gap: float) -> str:
 @register.filter
 def share_of(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
+
+
+@register.inclusion_tag("results/parts/simulated.html")
+def simulated_notice(course: Course) -> dict[str, bool]:
+    return {"is_simulated": grades.has_simulated_learners(course)}
 
 
 @register.inclusion_tag("results/plots/bar.html")

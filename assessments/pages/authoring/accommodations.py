@@ -11,16 +11,16 @@ from django.views.decorators.http import require_POST
 
 from assessments.models.courses import Course, Membership, Role
 from assessments.models.quizzes import Accommodation, Quiz
-from assessments.pages.authoring.common import (
-    MomentField,
+from assessments.pages.common import (
+    SignedInRequest,
     get_or_post,
     number_in,
     page_of,
     posted,
     refusals_shown_on,
-    show_in,
+    show,
 )
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.forms import MomentField
 from assessments.queries import access, people
 from assessments.rules.errors import Invalid
 from assessments.services import accommodations
@@ -82,10 +82,10 @@ def _page(request: SignedInRequest, membership: Membership, quiz: Quiz | None) -
             messages.success(request, "The accommodation is saved, also for attempts under way.")
             return _back_to_list(accommodation)
     listed = course.accommodations.select_related("learner", "quiz").order_by("-pk")
-    return show_in(
+    return show(
         request,
+        "authoring/accommodations.html",
         membership,
-        "accommodations",
         quiz=quiz,
         page=page_of(request, listed.filter(Q(quiz=quiz) | Q(quiz=None)) if quiz else listed),
         form=form,

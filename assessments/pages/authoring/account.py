@@ -11,15 +11,15 @@ from django.utils import timezone
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from assessments.pages.authoring.common import (
+from assessments.pages.authoring.signing_in import NewPasswordForm, password_field
+from assessments.pages.common import (
+    SignedInRequest,
     get_or_post,
     page_of,
     posted,
     refusals_shown_on,
     show,
 )
-from assessments.pages.authoring.signing_in import NewPasswordForm, password_field
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import people
 from assessments.services import accounts, invitations, passwords
 
@@ -57,7 +57,12 @@ def account(request: SignedInRequest) -> HttpResponse:
         form = TokenForm()
     tokens = user.tokens.order_by("pk")
     return show(
-        request, "account", form=form, tokens=tokens, secret=secret, teaches=people.teaches(user)
+        request,
+        "authoring/account.html",
+        form=form,
+        tokens=tokens,
+        secret=secret,
+        teaches=people.teaches(user),
     )
 
 
@@ -75,7 +80,7 @@ def password(request: SignedInRequest) -> HttpResponse:
             update_session_auth_hash(request, request.user)
             messages.success(request, "Your password is changed. Other browsers are signed out.")
             return redirect("account")
-    return show(request, "password", form=form)
+    return show(request, "authoring/password.html", form=form)
 
 
 @require_POST
@@ -101,7 +106,7 @@ def all_accounts(request: SignedInRequest) -> HttpResponse:
             form = AccountInvitationForm()
     return show(
         request,
-        "accounts",
+        "authoring/accounts.html",
         form=form,
         invited=invited,
         link=link,

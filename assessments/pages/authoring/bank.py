@@ -15,8 +15,14 @@ from django.views.decorators.http import require_GET, require_POST
 from assessments.formats.folder import UnreadableFile, text_of
 from assessments.models.accounts import User
 from assessments.models.courses import Course, Role
-from assessments.pages.authoring.common import download, get_or_post, number_in, page_of, show_in
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import (
+    SignedInRequest,
+    download,
+    get_or_post,
+    number_in,
+    page_of,
+    show,
+)
 from assessments.queries import access, bank, starter
 from assessments.rules import revisions
 from assessments.rules.errors import Forbidden, Invalid
@@ -34,7 +40,7 @@ def questions(request: SignedInRequest, course_id: int) -> HttpResponse:
     course = membership.course
     found = bank.find(course, search=request.GET.get("search", ""), tag=request.GET.get("tag", ""))
     page = page_of(request, found.defer("latest__source").annotate(uses=Count("quiz_items")))
-    return show_in(request, membership, "bank", page=page, tags=bank.tags_of(course))
+    return show(request, "authoring/bank.html", membership, page=page, tags=bank.tags_of(course))
 
 
 @get_or_post
@@ -55,10 +61,10 @@ def copy(request: SignedInRequest, course_id: int) -> HttpResponse:
         )
         return _reported(request, course, outcomes)
     taught = access.memberships_of(request.user).filter(role=Role.INSTRUCTOR).exclude(course=course)
-    return show_in(
+    return show(
         request,
+        "authoring/bank_copy.html",
         membership,
-        "bank_copy",
         source=source,
         others=[each.course for each in taught.order_by("-course__created_at")],
         offer=bank.offer_of(source) if source else starter.offer(),
@@ -79,7 +85,7 @@ def files(request: SignedInRequest, course_id: int) -> HttpResponse:
             return _reported(request, course, outcomes)
         except (Invalid, UnreadableFile) as error:
             faults = str(error).splitlines()
-    return show_in(request, membership, "bank_files", faults=faults)
+    return show(request, "authoring/bank_files.html", membership, faults=faults)
 
 
 @require_GET
@@ -98,10 +104,10 @@ def versions(request: SignedInRequest, course_id: int, slug: str) -> HttpRespons
     number = number_in(request.GET, "version") or template.newest.number
     against = number_in(request.GET, "against")
     version, earlier = bank.version_and_earlier(template, number, against)
-    return show_in(
+    return show(
         request,
+        "authoring/versions.html",
         membership,
-        "versions",
         question=template,
         version=version,
         against=number - 1 if against is None else against,

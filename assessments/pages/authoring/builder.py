@@ -14,8 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.models.courses import Role
 from assessments.models.quizzes import Quiz
-from assessments.pages.authoring.common import get_or_post, number_in, page_of, show_in
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, get_or_post, number_in, page_of, show
 from assessments.queries import access, bank
 from assessments.queries.quizzes import readiness, slots_of
 from assessments.rules import slots
@@ -39,8 +38,14 @@ def builder(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     if request.method == "GET":
         ready = readiness(quiz)
         based_on = slots.fingerprint([slot for slot, _ in ready.slots])
-        return show_in(
-            request, membership, "builder", quiz=quiz, ready=ready, based_on=based_on, now=now
+        return show(
+            request,
+            "authoring/builder.html",
+            membership,
+            quiz=quiz,
+            ready=ready,
+            based_on=based_on,
+            now=now,
         )
     based_on = request.POST.get("based_on", "")
     try:
@@ -67,7 +72,7 @@ def progress(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.INSTRUCTOR)
     if quiz.state != Quiz.State.BUILDING:
         return HttpResponseClientRefresh()
-    return show_in(request, membership, "progress", quiz=quiz, ready=readiness(quiz))
+    return show(request, "authoring/progress.html", membership, quiz=quiz, ready=readiness(quiz))
 
 
 @get_or_post
@@ -79,7 +84,7 @@ def add(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     search, tag = request.GET.get("search", ""), request.GET.get("tag", "")
     unused = bank.find(quiz.course, search=search, tag=tag).exclude(quiz_items__quiz=quiz)
     page, tags = page_of(request, unused.defer("latest__source")), bank.tags_of(quiz.course)
-    return show_in(request, membership, "builder_add", quiz=quiz, page=page, tags=tags)
+    return show(request, "authoring/builder_add.html", membership, quiz=quiz, page=page, tags=tags)
 
 
 def _add(request: HttpRequest, quiz: Quiz) -> HttpResponse:

@@ -11,14 +11,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import (
-    get_or_post,
-    posted,
-    refusals_shown_on,
-    show,
-    show_in,
-)
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, get_or_post, posted, refusals_shown_on, show
 from assessments.queries import access
 from assessments.services import copying, courses
 
@@ -50,7 +43,7 @@ def new(request: SignedInRequest) -> HttpResponse:
             now = timezone.now()
             course = courses.create_course(creator=request.user, now=now, **form.cleaned_data)
             return redirect("quizzes", course.pk)
-    return show(request, "course_new", form=form, zones=_zones())
+    return show(request, "authoring/course_new.html", form=form, zones=_zones())
 
 
 @get_or_post
@@ -65,7 +58,7 @@ def settings(request: SignedInRequest, course_id: int) -> HttpResponse:
             courses.update_course(course=course, **form.cleaned_data)
             messages.success(request, "The settings are saved.")
             return redirect("course-settings", course_id)
-    return show_in(request, membership, "course_settings", form=form, zones=_zones())
+    return show(request, "authoring/course_settings.html", membership, form=form, zones=_zones())
 
 
 @get_or_post
@@ -83,7 +76,7 @@ def copy(request: SignedInRequest, course_id: int) -> HttpResponse:
             )
             messages.success(request, "This is the copy. Give each quiz its dates and publish it.")
             return redirect("quizzes", course.pk)
-    return show_in(request, membership, "course_copy", form=form)
+    return show(request, "authoring/course_copy.html", membership, form=form)
 
 
 @cache

@@ -13,8 +13,13 @@ from django_ace import AceWidget
 from assessments.examples import EXAMPLES
 from assessments.models.bank import Template
 from assessments.models.courses import Membership, Role
-from assessments.pages.authoring.common import get_or_post, number_in, refusals_shown_on, show_in
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import (
+    SignedInRequest,
+    get_or_post,
+    number_in,
+    refusals_shown_on,
+    show,
+)
 from assessments.queries import access, drafts, starter
 from assessments.queries.bank import unused_slug, versions_of
 from assessments.rules import revisions
@@ -56,7 +61,9 @@ def new(request: SignedInRequest, course_id: int) -> HttpResponse:
     elif chosen := starter.questions().get(request.GET.get("starter", "")):
         source = chosen.source
     else:
-        return show_in(request, membership, "question_kinds", examples=EXAMPLES.values())
+        return show(
+            request, "authoring/question_kinds.html", membership, examples=EXAMPLES.values()
+        )
     return _editor(request, membership, None, SourceForm(initial={"source": source, "based_on": 0}))
 
 
@@ -132,4 +139,6 @@ def _editor(
     if template:
         behind = template.quiz_items.filter(quiz__is_live=True).exclude(version=template.latest)
         context["quizzes_behind"] = [item.quiz for item in behind.select_related("quiz")]
-    return show_in(request, membership, "editor", question=template, form=form, **context)
+    return show(
+        request, "authoring/editor.html", membership, question=template, form=form, **context
+    )

@@ -11,14 +11,14 @@ from django.views.decorators.http import require_GET
 
 from assessments.formats.roster import split_groups
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import (
+from assessments.pages.common import (
+    SignedInRequest,
     get_or_post,
     page_of,
     posted,
     refusals_shown_on,
-    show_in,
+    show,
 )
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access
 from assessments.queries.people import groups_of, member_of, members_of, open_invitations, roster_of
 from assessments.queries.quizzes import learner_count
@@ -64,10 +64,10 @@ def everyone(request: SignedInRequest, course_id: int) -> HttpResponse:
     members = members_of(
         course, search=request.GET.get("search", ""), group=request.GET.get("group", "")
     )
-    return show_in(
+    return show(
         request,
+        "authoring/people.html",
         membership,
-        "people",
         page=page_of(request, members),
         groups=groups_of(course),
         learners=learner_count(course),
@@ -92,7 +92,7 @@ def member(request: SignedInRequest, course_id: int, user_id: int) -> HttpRespon
             return redirect("home") if person == membership else redirect("people", course_id)
     secret = roster.personal_links(members=[person], now=now).get(user_id)
     link = secret and request.build_absolute_uri(reverse("enter", args=[secret]))
-    return show_in(request, membership, "member", person=person, form=form, link=link)
+    return show(request, "authoring/member.html", membership, person=person, form=form, link=link)
 
 
 @get_or_post
@@ -110,4 +110,4 @@ def invite(request: SignedInRequest, course_id: int) -> HttpResponse:
             )
             link = request.build_absolute_uri(reverse("invitation", args=[secret]))
             form = InvitationForm()
-    return show_in(request, membership, "invite", form=form, invited=invited, link=link)
+    return show(request, "authoring/invite.html", membership, form=form, invited=invited, link=link)

@@ -10,10 +10,9 @@ from django.views.decorators.http import require_POST
 
 from assessments import questions
 from assessments.models.courses import Course, Role
-from assessments.pages.authoring.common import number_in
+from assessments.pages.common import SignedInRequest, number_in
 from assessments.pages.middleware import without_time_zone
 from assessments.pages.parts.fields import posted_answers
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, drafts
 from assessments.queries.quizzes import learner_count
 from assessments.questions import replay

@@ -8,15 +8,15 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import (
+from assessments.pages.authoring.courses import TitleForm
+from assessments.pages.common import (
+    SignedInRequest,
     get_or_post,
     page_of,
     posted,
     refusals_shown_on,
-    show_in,
+    show,
 )
-from assessments.pages.authoring.courses import TitleForm
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access
 from assessments.queries.quizzes import overview
 from assessments.services import copying, publishing, quizzes
@@ -33,10 +33,10 @@ def all_quizzes(request: SignedInRequest, course_id: int) -> HttpResponse:
         with refusals_shown_on(form):
             quiz = quizzes.create_quiz(course=course, now=now, **form.cleaned_data)
             return redirect("quiz-edit", quiz.pk)
-    return show_in(
+    return show(
         request,
+        "authoring/quizzes.html",
         membership,
-        "quizzes",
         page=page_of(request, overview(course)),
         form=form,
         now=now,

@@ -12,14 +12,14 @@ from django.views.decorators.http import require_GET, require_POST
 from assessments.formats import spreadsheet
 from assessments.formats.roster import MAX_BYTES, InvalidRoster, roster_text
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import (
+from assessments.pages.common import (
+    SignedInRequest,
     download,
     get_or_post,
     posted,
     refusals_shown_on,
-    show_in,
+    show,
 )
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access
 from assessments.queries.people import member_of, roster_of
 from assessments.services import roster
@@ -67,11 +67,13 @@ def upload(request: SignedInRequest, course_id: int) -> HttpResponse:
                 now=timezone.now(),
             )
             if not confirmed:
-                return show_in(request, membership, "roster_preview", changes=changes, csv=text)
+                return show(
+                    request, "authoring/roster_preview.html", membership, changes=changes, csv=text
+                )
             counts = f"{len(changes.added):,} added, {len(changes.updated):,} changed"
             messages.success(request, f"The roster is saved: {counts}.")
             return redirect("people", course_id)
-    return show_in(request, membership, "roster", form=form)
+    return show(request, "authoring/roster.html", membership, form=form)
 
 
 @require_GET

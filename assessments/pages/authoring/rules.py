@@ -14,15 +14,8 @@ from django.views.decorators.http import require_POST
 
 from assessments.models.courses import Role
 from assessments.models.quizzes import MAX_SECONDS, SHOW_CHOICES, Quiz
-from assessments.pages.authoring.common import (
-    MomentField,
-    get_or_post,
-    posted,
-    refusals_shown_on,
-    show_in,
-    to_the_minute,
-)
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, get_or_post, posted, refusals_shown_on, show
+from assessments.pages.forms import MomentField, to_the_minute
 from assessments.queries import access
 from assessments.rules.errors import Invalid
 from assessments.rules.scoring import Counting
@@ -119,7 +112,7 @@ def rules(request: SignedInRequest, quiz_id: int) -> HttpResponse:
             quizzes.update_quiz(quiz=quiz, now=now, **form.changes())
             messages.success(request, "The rules are saved.")
             return redirect("quiz-rules", quiz_id)
-    return show_in(request, membership, "rules", quiz=quiz, form=form, now=now)
+    return show(request, "authoring/rules.html", membership, quiz=quiz, form=form, now=now)
 
 
 @require_POST

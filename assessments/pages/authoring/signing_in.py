@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from assessments.models.accounts import User, digest
 from assessments.models.signin import Invitation
-from assessments.pages.authoring.common import get_or_post, posted, refusals_shown_on, show
+from assessments.pages.common import get_or_post, posted, refusals_shown_on, show
 from assessments.rules.errors import Throttled
 from assessments.services import invitations, passwords
 
@@ -68,10 +68,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
                 return _signed_in(request, user, redirect(onward if is_ours else "home"))
     except Throttled as error:
         form.add_error(None, error.message)
-        response = show(request, "sign_in", form=form)
+        response = show(request, "authoring/sign_in.html", form=form)
         response.status_code, response["Retry-After"] = error.status, error.retry_after
         return response
-    return show(request, "sign_in", form=form)
+    return show(request, "authoring/sign_in.html", form=form)
 
 
 @require_POST
@@ -91,7 +91,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
         if request.method == "POST" and isinstance(request.user, User):
             invitations.accept_as(invitation=invited, user=request.user)
             return _onward(invited)
-        return show(request, "invitation", invitation=invited)
+        return show(request, "authoring/invitation.html", invitation=invited)
     form = (NewPasswordForm if invited.resets_password else NewAccountForm)(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
@@ -100,7 +100,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
                 invitation=invited, name=name, password=password
             )
             return _signed_in(request, user, _onward(invited))
-    return show(request, "invitation", invitation=invited, form=form)
+    return show(request, "authoring/invitation.html", invitation=invited, form=form)
 
 
 def _onward(invited: Invitation) -> HttpResponse:

@@ -8,13 +8,13 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Membership, Role
+from assessments.pages.common import SignedInRequest, get_or_post
 from assessments.pages.learner.exam_state import ExamItem, script_setup
 from assessments.pages.middleware import without_time_zone
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, review, sitting
 from assessments.services import finishing
 
@@ -40,7 +40,7 @@ def attempt(request: SignedInRequest, attempt_id: int) -> HttpResponse:
 
 
 @without_time_zone
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def submit(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     now = timezone.now()

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest
 from assessments.queries import access
 from assessments.services import accounts
 

@@ -5,11 +5,11 @@ from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from assessments.models.courses import Role
+from assessments.pages.common import SignedInRequest, get_or_post, show
 from assessments.pages.middleware import without_time_zone
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, progress
 from assessments.rules.errors import Refused
 from assessments.services import starting
@@ -23,16 +23,16 @@ def course(request: SignedInRequest, course_id: int) -> HttpResponse:
     if membership.is_staff:
         return redirect("quizzes", course_id)
     timezone.activate(membership.course.zone)
-    context = {
-        "course": membership.course,
-        "membership": membership,
-        "quizzes": progress.course_progress(membership, timezone.now()),
-    }
-    return render(request, "learner/course.html", context)
+    return show(
+        request,
+        "learner/course.html",
+        membership,
+        quizzes=progress.course_progress(membership, timezone.now()),
+    )
 
 
 @without_time_zone
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def quiz(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.LEARNER)

@@ -5,11 +5,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods
 
 from assessments.models.courses import Role
+from assessments.pages.common import SignedInRequest, get_or_post, posted
 from assessments.pages.learner.attempts import page_context, sitting_context
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, sitting
 from assessments.rules.errors import Refused
 from assessments.services import reporting
@@ -23,7 +22,7 @@ class ReportForm(forms.Form):
     )
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def report(request: SignedInRequest, attempt_id: int, position: int) -> HttpResponse:
     now = timezone.now()
@@ -32,7 +31,7 @@ def report(request: SignedInRequest, attempt_id: int, position: int) -> HttpResp
         raise Http404
     back = f"{reverse('attempt', args=[attempt_id])}#question-{position}"
 
-    form = ReportForm(request.POST if request.method == "POST" else None)
+    form = ReportForm(posted(request))
     if form.is_valid():
         text = form.cleaned_data["text"]
         try:

@@ -3,21 +3,18 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from assessments.models.courses import Course, Role
 from assessments.models.outbox import Delivery
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, page_of, show
 from assessments.queries import access, deliveries, platforms
 from assessments.services import comparing, outbox, platform_people
-
-PAGE_SIZE = 50
 
 
 class Filter(forms.Form):
@@ -31,19 +28,18 @@ def delivery_list(request: SignedInRequest, course_id: int) -> HttpResponse:
     membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
     course = membership.course
     rows = _chosen(course, request.GET).select_related("learner", "quiz", "placement", "webhook")
-    pages = Paginator(rows.order_by("-quiz", "learner__name", "pk"), PAGE_SIZE)
-    context = {
-        "course": course,
-        "membership": membership,
-        "lti": platforms.context_of(course),
-        "placements": platforms.placements_of(course),
-        "copies": platforms.copies_from(course),
-        "webhooks": course.webhooks.all(),
-        "paused": deliveries.paused_receivers(course, timezone.now()),
-        "counts": deliveries.counts_of(course),
-        "page": pages.get_page(request.GET.get("page")),
-    }
-    return render(request, "lti/deliveries.html", context)
+    return show(
+        request,
+        "lti/deliveries.html",
+        membership,
+        lti=platforms.context_of(course),
+        placements=platforms.placements_of(course),
+        copies=platforms.copies_from(course),
+        webhooks=course.webhooks.all(),
+        paused=deliveries.paused_receivers(course, timezone.now()),
+        counts=deliveries.counts_of(course),
+        page=page_of(request, rows.order_by("-quiz", "learner__name", "pk")),
+    )
 
 
 @login_required
@@ -59,13 +55,13 @@ def resend(request: SignedInRequest, course_id: int) -> HttpResponse:
 def compare(request: SignedInRequest, course_id: int, placement_id: int) -> HttpResponse:
     membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
     placement = platforms.placement_in(membership.course, placement_id)
-    context = {
-        "course": membership.course,
-        "membership": membership,
-        "placement": placement,
-        "comparison": comparing.compare(placement=placement, clock=timezone.now),
-    }
-    return render(request, "lti/comparison.html", context)
+    return show(
+        request,
+        "lti/comparison.html",
+        membership,
+        placement=placement,
+        comparison=comparing.compare(placement=placement, clock=timezone.now),
+    )
 
 
 @login_required

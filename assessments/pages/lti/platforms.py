@@ -10,9 +10,8 @@ from django.utils import timezone
 from assessments.lms import http
 from assessments.lti import tool
 from assessments.models.lti import Platform
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, posted, refusals_shown_on
 from assessments.queries.platforms import platforms_for
-from assessments.rules.errors import Invalid
 from assessments.services import platforms
 
 
@@ -45,7 +44,7 @@ class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
 @login_required
 def platform_list(request: SignedInRequest) -> HttpResponse:
     registered, site = platforms_for(request.user), tool.origin(request)
-    form, invitation_url = InvitationForm(request.POST if request.method == "POST" else None), ""
+    form, invitation_url = InvitationForm(posted(request)), ""
     if form.is_valid():
         secret = platforms.invite(name=form.cleaned_data["name"], now=timezone.now())
         invitation_url = tool.invitation_url(site, secret)
@@ -63,16 +62,13 @@ def platform_list(request: SignedInRequest) -> HttpResponse:
 def platform_edit(request: SignedInRequest, platform_id: int | None = None) -> HttpResponse:
     registered = platforms_for(request.user)
     platform = None if platform_id is None else get_object_or_404(registered, pk=platform_id)
-    form = PlatformForm(request.POST if request.method == "POST" else None, instance=platform)
+    form = PlatformForm(posted(request), instance=platform)
     if platform:
         form.fields["deployment_ids"].required = False
         form.fields["deployment_ids"].label = "Deployment IDs to add"
     if form.is_valid():
-        try:
+        with refusals_shown_on(form):
             platform = _save(platform, form)
-        except Invalid as error:
-            form.add_error(error.field or None, error.message)
-        else:
             messages.success(request, f"{platform} is saved.")
             if objection := http.objection(platform.jwks_url):
                 messages.warning(request, objection)

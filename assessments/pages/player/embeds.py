@@ -20,11 +20,16 @@ from assessments import questions
 from assessments.api.embeds import embed_code
 from assessments.models.courses import Course, Role
 from assessments.models.practice import Embed
-from assessments.pages.authoring.common import get_or_post, number_in, refusals_shown_on
+from assessments.pages.common import (
+    SignedInRequest,
+    get_or_post,
+    number_in,
+    refusals_shown_on,
+    show,
+)
 from assessments.pages.parts.fields import posted_answers
 from assessments.pages.player.practice import trying
 from assessments.pages.player.replays import replay_context
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, embeds, practice
 from assessments.rules.errors import Conflict, Invalid, Refused
 from assessments.services import embeds as publishing
@@ -80,14 +85,14 @@ def manage(request: SignedInRequest, course_id: int) -> HttpResponse:
                 embed = publish(course=course, now=timezone.now(), **form.cleaned_data)
                 messages.success(request, f"“{embed.title}” is now public.")
                 return redirect("embeds", course_id)
-    context = {
-        "course": course,
-        "membership": membership,
-        "embeds": [(embed, embed_code(request, embed)) for embed in course.embeds.order_by("-pk")],
-        "walkthrough": walkthrough,
-        "question": question,
-    }
-    return render(request, "player/embeds.html", context)
+    return show(
+        request,
+        "player/embeds.html",
+        membership,
+        embeds=[(embed, embed_code(request, embed)) for embed in course.embeds.order_by("-pk")],
+        walkthrough=walkthrough,
+        question=question,
+    )
 
 
 @require_POST

@@ -6,15 +6,13 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from assessments import questions
-from assessments.models.courses import Membership
-from assessments.pages.authoring.common import get_or_post
+from assessments.pages.common import SignedInRequest, get_or_post, show
 from assessments.pages.parts.fields import posted_answers
-from assessments.pages.requests import SignedInRequest
 from assessments.queries import access, practice
 from assessments.rules.errors import Conflict, Invalid
 from assessments.services import practice as practising
@@ -30,17 +28,17 @@ def overview(request: SignedInRequest, course_id: int) -> HttpResponse:
     try:
         practice.refuse_during_exam(request.user.pk, course_id, now)
     except Conflict as refusal:
-        return _show(request, membership, "practice", refusal=refusal)
+        return show(request, "player/practice.html", membership, refusal=refusal)
     items = list(practice.open_items(membership.course).defer("variant_ids", "version__source"))
     progress = practice.progress(membership)
     quizzes = [
         (quiz, [(item, progress.get(item.template_id)) for item in own])
         for quiz, own in groupby(items, lambda item: item.quiz)
     ]
-    return _show(
+    return show(
         request,
+        "player/practice.html",
         membership,
-        "practice",
         quizzes=quizzes,
         habits=practice.habits(membership, now)[:HABITS_SHOWN],
         open_templates={item.template_id for item in items},
@@ -83,7 +81,9 @@ def exercise(request: SignedInRequest, course_id: int, exercise_id: int) -> Http
         rates.spend(rates.SIMULATIONS, by=request.user.pk, now=now)
         graded = questions.grade(content.key, answers, locale)
     context = trying(content, answers, graded, exercise.hints_shown)
-    return _show(request, membership, "exercise", exercise=exercise, fault=fault, **context)
+    return show(
+        request, "player/exercise.html", membership, exercise=exercise, fault=fault, **context
+    )
 
 
 @require_POST
@@ -110,10 +110,3 @@ def trying(
         "graded": graded,
         "variant": content if graded else None,
     }
-
-
-def _show(
-    request: SignedInRequest, membership: Membership, template: str, **context: Any
-) -> HttpResponse:
-    context |= {"course": membership.course, "membership": membership}
-    return render(request, f"player/{template}.html", context)

@@ -12,8 +12,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import refusals_shown_on
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, refusals_shown_on
 from assessments.queries import access, practice
 from assessments.questions import what_if
 from assessments.services import replays

@@ -11,9 +11,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_GET, require_POST
 
 from assessments.models.courses import Role
-from assessments.pages.requests import SignedInRequest
+from assessments.pages.common import SignedInRequest, page_of, show
 from assessments.pages.results import plots
-from assessments.pages.results.common import page_of, show
 from assessments.queries import access, analysis, wrong_answers
 from assessments.rules import fairness
 from assessments.services import reporting
@@ -28,7 +27,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     figures = analysis.analyse(quiz)
     return show(
         request,
-        "analysis",
+        "results/analysis.html",
         membership,
         quiz=quiz,
         analysis=figures,
@@ -47,7 +46,7 @@ def question(request: SignedInRequest, quiz_id: int, slug: str) -> HttpResponse:
     reported = analysis.reports(quiz).filter(variant__version__template=figures.template)
     return show(
         request,
-        "question_analysis",
+        "results/question_analysis.html",
         membership,
         quiz=quiz,
         question=figures,

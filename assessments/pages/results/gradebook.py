@@ -8,9 +8,7 @@ from django.views.decorators.http import require_GET
 
 from assessments.formats import spreadsheet
 from assessments.models.courses import Course, Role
-from assessments.pages.authoring.common import download
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import page_of, show
+from assessments.pages.common import SignedInRequest, download, page_of, show
 from assessments.queries import access, grades, monitor, tables
 from assessments.questions.typed import separators
 
@@ -23,7 +21,9 @@ def gradebook(request: SignedInRequest, course_id: int) -> HttpResponse:
     page = page_of(request, grades.class_list(membership.course, request.GET.get("search", "")))
     book = grades.gradebook(quizzes, [learner.pk for learner in page])
     rows = [(learner, [book[quiz.pk].get(learner.pk) for quiz in quizzes]) for learner in page]
-    return show(request, "gradebook", membership, quizzes=quizzes, page=page, rows=rows)
+    return show(
+        request, "results/gradebook.html", membership, quizzes=quizzes, page=page, rows=rows
+    )
 
 
 @require_GET
@@ -33,7 +33,7 @@ def quiz_grades(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     page = page_of(request, grades.class_list(quiz.course, request.GET.get("search", "")))
     counted = grades.counted_grades(quiz, [learner.pk for learner in page])
     rows = [(seat, counted.get(seat.learner.pk)) for seat in monitor.seats(quiz, list(page))]
-    return show(request, "quiz_grades", membership, quiz=quiz, page=page, rows=rows)
+    return show(request, "results/quiz_grades.html", membership, quiz=quiz, page=page, rows=rows)
 
 
 @require_GET

@@ -9,13 +9,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods
 
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import refusals_shown_on
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, page_of, show, text_area
+from assessments.pages.common import SignedInRequest, get_or_post, page_of, refusals_shown_on, show
+from assessments.pages.forms import PlainForm, text_area
 from assessments.queries import access, history, review
 from assessments.services import invigilating, overrides
 
@@ -34,7 +32,7 @@ class ExtendForm(ActionForm):
     prefix, service = "extend", staticmethod(invigilating.extend_attempt)
     states = (Attempt.State.OPEN,)
     button, outcome = "Give more time", "The attempt has more time."
-    explanation = "The learner's clock moves on without a reload."
+    explanation = "The learner’s clock moves on without a reload."
 
     minutes = forms.IntegerField(min_value=1, initial=10)
     reason = forms.CharField(required=False)
@@ -70,7 +68,7 @@ class OverrideForm(PlainForm):
     points = forms.DecimalField(
         required=False, help_text="Leave this empty to have the part graded automatically again."
     )
-    reason = text_area("Reason", help_text="Staff see this in the attempt's history.")
+    reason = text_area("Reason", help_text="Staff see this in the attempt’s history.")
     feedback = text_area("Comment for the learner", required=False)
 
     def __init__(self, request: HttpRequest, item: review.ItemResult) -> None:
@@ -81,7 +79,7 @@ class OverrideForm(PlainForm):
         ]
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     role = Role.INSTRUCTOR if request.method == "POST" else Role.ASSISTANT
@@ -100,7 +98,7 @@ def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     events = history.events(attempt)
     return show(
         request,
-        "history",
+        "results/history.html",
         membership,
         quiz=attempt.quiz,
         attempt=attempt,
@@ -113,7 +111,7 @@ def attempt_history(request: SignedInRequest, attempt_id: int) -> HttpResponse:
     )
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def override(request: SignedInRequest, attempt_id: int, position: int) -> HttpResponse:
     user, now = request.user, timezone.now()
@@ -131,5 +129,11 @@ def override(request: SignedInRequest, attempt_id: int, position: int) -> HttpRe
             messages.success(request, f"The points of question {position} are set.")
             return redirect("attempt-history", attempt_id)
     return show(
-        request, "override", membership, quiz=attempt.quiz, attempt=attempt, item=item, form=form
+        request,
+        "results/override.html",
+        membership,
+        quiz=attempt.quiz,
+        attempt=attempt,
+        item=item,
+        form=form,
     )

@@ -6,12 +6,11 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import download, refusals_shown_on
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, show
+from assessments.pages.common import SignedInRequest, download, get_or_post, refusals_shown_on, show
+from assessments.pages.forms import PlainForm
 from assessments.queries import access, learner_data
 from assessments.services import erasure
 
@@ -20,7 +19,7 @@ class EraseForm(PlainForm):
     understood = forms.BooleanField(label="I understand that this cannot be undone")
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def overview(request: SignedInRequest, course_id: int, user_id: int) -> HttpResponse:
     membership = access.membership_for(request.user, course_id, Role.INSTRUCTOR)
@@ -29,12 +28,12 @@ def overview(request: SignedInRequest, course_id: int, user_id: int) -> HttpResp
     if form.is_valid():
         with refusals_shown_on(form):
             erasure.erase_learner(member=member)
-            messages.success(request, "The learner's data is erased.")
+            messages.success(request, "The learner’s data is erased.")
             return redirect("gradebook", course_id)
     records = learner_data.records(member)
     return show(
         request,
-        "learner_data",
+        "results/learner_data.html",
         membership,
         member=member,
         counts={name.replace("_", " "): rows.count() for name, rows in records.items()},

@@ -6,12 +6,11 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import refusals_shown_on
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, show, text_area
+from assessments.pages.common import SignedInRequest, get_or_post, refusals_shown_on, show
+from assessments.pages.forms import PlainForm, text_area
 from assessments.queries import access
 from assessments.queries import marking as queue
 from assessments.services import overrides
@@ -26,10 +25,10 @@ class MarkForm(PlainForm):
 @login_required
 def marking(request: SignedInRequest, course_id: int) -> HttpResponse:
     membership = access.membership_for(request.user, course_id, Role.ASSISTANT)
-    return show(request, "marking", membership, piles=queue.piles(membership.course))
+    return show(request, "results/marking.html", membership, piles=queue.piles(membership.course))
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def mark_essay(request: SignedInRequest, attempt_id: int, position: int, part: str) -> HttpResponse:
     user, now = request.user, timezone.now()
@@ -52,4 +51,6 @@ def mark_essay(request: SignedInRequest, attempt_id: int, position: int, part: s
                 return redirect("mark-essay", following[0].attempt_id, following[0].position, part)
             messages.success(request, "The mark is saved. That was the last of these essays.")
             return redirect("marking", membership.course_id)
-    return show(request, "essay", membership, essay=essay, following=following, form=form)
+    return show(
+        request, "results/essay.html", membership, essay=essay, following=following, form=form
+    )

@@ -7,12 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods
 
 from assessments.models.courses import Role
-from assessments.pages.authoring.common import refusals_shown_on
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, page_of, show, text_area
+from assessments.pages.common import SignedInRequest, get_or_post, page_of, refusals_shown_on, show
+from assessments.pages.forms import PlainForm, text_area
 from assessments.queries import access, analysis
 from assessments.queries import monitor as seating
 from assessments.services import invigilating
@@ -29,7 +27,7 @@ class NoticeForm(PlainForm):
     text = text_area("Notice")
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     role = Role.INSTRUCTOR if request.method == "POST" else Role.ASSISTANT
@@ -55,7 +53,7 @@ def monitor(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     page = page_of(request, seating.learners(quiz, stage, request.GET.get("search", "")))
     return show(
         request,
-        "monitor",
+        "results/monitor.html",
         membership,
         quiz=quiz,
         headcount=seating.headcount(quiz),

@@ -8,14 +8,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.views.decorators.http import require_http_methods
 
 from assessments.models.bank import Template
 from assessments.models.courses import Role
 from assessments.models.regrades import Regrade
-from assessments.pages.authoring.common import refusals_shown_on
-from assessments.pages.requests import SignedInRequest
-from assessments.pages.results.common import PlainForm, page_of, show
+from assessments.pages.common import SignedInRequest, get_or_post, page_of, refusals_shown_on, show
+from assessments.pages.forms import PlainForm
 from assessments.queries import access, regrades
 from assessments.rules.errors import Conflict
 from assessments.services import regrading
@@ -34,7 +32,7 @@ class RegradeForm(PlainForm):
     answer = forms.CharField(
         label="Answer to accept",
         required=False,
-        help_text="A value, an option's id, or an expression over the parameters, "
+        help_text="A value, an option’s id, or an expression over the parameters, "
         "such as =jobs / 2 or =key * 60.",
     )
     never_lower = forms.BooleanField(
@@ -61,7 +59,7 @@ class RegradeForm(PlainForm):
         return order if order["action"] == Regrade.Action.ACCEPT else order | {"answer": ""}
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     user, now = request.user, timezone.now()
@@ -76,7 +74,7 @@ def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
             return redirect("regrade-detail", regrade.pk)
     return show(
         request,
-        "regrade",
+        "results/regrade.html",
         membership,
         quiz=quiz,
         form=form,
@@ -85,7 +83,7 @@ def start(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     )
 
 
-@require_http_methods(["GET", "POST"])
+@get_or_post
 @login_required
 def detail(request: SignedInRequest, regrade_id: int) -> HttpResponse:
     regrade, membership = regrades.regrade_and_membership_for(request.user, regrade_id)
@@ -97,12 +95,14 @@ def detail(request: SignedInRequest, regrade_id: int) -> HttpResponse:
             messages.error(request, refusal.message)
         return redirect("regrade-detail", regrade.pk)
     if regrade.state != Regrade.State.DONE:
-        return show(request, "regrade_detail", membership, quiz=regrade.quiz, regrade=regrade)
+        return show(
+            request, "results/regrade_detail.html", membership, quiz=regrade.quiz, regrade=regrade
+        )
     changes = regrades.changes(regrade).select_related("attempt__learner", "replaces")
     unread = [f"{of}{what}_json" for of in ("", "replaces__") for what in ("marks", "remarks")]
     return show(
         request,
-        "regrade_detail",
+        "results/regrade_detail.html",
         membership,
         quiz=regrade.quiz,
         regrade=regrade,
