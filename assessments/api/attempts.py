@@ -12,6 +12,7 @@ from assessments.models.attempts import Attempt
 from assessments.models.courses import Role
 from assessments.queries import access, review, terms
 from assessments.services import answering, courses, finishing, starting
+from assessments.services.quizzes import MAX_QUESTIONS
 
 
 class StartSerializer(Strict):
@@ -30,14 +31,14 @@ class SaveSerializer(Strict):
 
 
 class UnsavedSerializer(SaveSerializer):
-    position = serializers.IntegerField()
+    position = serializers.IntegerField(min_value=1, max_value=MAX_QUESTIONS)
 
 
 class SubmitSerializer(Strict):
     items = serializers.ListField(
         child=UnsavedSerializer(),
         required=False,
-        max_length=500,
+        max_length=MAX_QUESTIONS,
         help_text="Answers not yet saved.",
     )
 

@@ -34,6 +34,7 @@ class ApiView(GenericAPIView[Any]):
     """A handler reads the body, calls one service or query, and answers."""
 
     now: datetime
+    is_harmless = False  # Its POST stores nothing, so a retry needs no guard.
 
     @property
     def user(self) -> User:
@@ -43,7 +44,7 @@ class ApiView(GenericAPIView[Any]):
         self.now = timezone.now()
         super().initial(request, *args, **kwargs)
         key = request.META.get("HTTP_IDEMPOTENCY_KEY")
-        if key and (post := getattr(self, "post", None)):
+        if key and not self.is_harmless and (post := getattr(self, "post", None)):
             vars(self)["post"] = partial(self._post_once, post, key)
 
     def body(self, serializer_class: type[serializers.Serializer[Any]]) -> dict[str, Any]:
@@ -67,7 +68,7 @@ class ApiView(GenericAPIView[Any]):
             response = post(request, **kwargs)
             return response.status_code, b"" if response.data is None else encode(response.data)
 
-        request_digest = hashlib.sha256(request.path.encode() + request.body).hexdigest()
+        request_digest = hashlib.sha256(request.get_full_path().encode() + request.body).hexdigest()
         status, body = idempotency.once(
             user=self.user, key=key, request_digest=request_digest, now=self.now, act=act
         )
