@@ -47,24 +47,40 @@ class Progress:
 def course_progress(membership: Membership, now: datetime) -> list[Progress]:
     sat = Attempt.objects.filter(learner=membership.user_id).values("quiz")
     quizzes = membership.course.quizzes.filter(Q(is_live=True) | Q(pk__in=sat)).order_by("pk")
-    return _progress(list(quizzes), membership, now)
+    granted = membership.course.accommodations.filter(
+        Q(learner=membership.user_id) | Q(learner=None)
+    )
+    return _progress(list(quizzes), set(granted.values_list("quiz", flat=True)), membership, now)
 
 
 def quiz_progress(quiz: Quiz, membership: Membership, now: datetime) -> Progress:
-    return _progress([quiz], membership, now)[0]
+    return _progress([quiz], {quiz.pk}, membership, now)[0]
 
 
-def _progress(quizzes: Sequence[Quiz], membership: Membership, now: datetime) -> list[Progress]:
+def _progress(
+    quizzes: Sequence[Quiz], granted: set[int | None], membership: Membership, now: datetime
+) -> list[Progress]:
+    """`granted` holds the quizzes that may have accommodations, and None if the course may."""
     by_quiz = defaultdict(list)
     attempts = Attempt.objects.filter(quiz__in=quizzes, learner=membership.user_id)
     attempts = attempts.select_related("grade").defer("grade__marks_json", "grade__remarks_json")
     for attempt in attempts.order_by("number"):
         by_quiz[attempt.quiz_id].append(attempt)
-    return [_one(quiz, by_quiz[quiz.pk], membership, now) for quiz in quizzes]
+
+    def own_terms(quiz: Quiz) -> timing.Terms:
+        is_general = granted.isdisjoint({quiz.pk, None})
+        return timing.terms_for(quiz) if is_general else terms.terms_of(quiz, membership.user_id)
+
+    return [_one(quiz, own_terms(quiz), by_quiz[quiz.pk], membership, now) for quiz in quizzes]
 
 
-def _one(quiz: Quiz, attempts: list[Attempt], membership: Membership, now: datetime) -> Progress:
-    own_terms = terms.terms_of(quiz, membership.user_id)
+def _one(
+    quiz: Quiz,
+    own_terms: timing.Terms,
+    attempts: list[Attempt],
+    membership: Membership,
+    now: datetime,
+) -> Progress:
     if membership.is_staff:
         own_terms = own_terms.for_preview()
     used = sum(attempt.state != Attempt.State.VOID for attempt in attempts)

@@ -68,7 +68,7 @@ def misfit(shown: questions.Variant, corrected: questions.Variant) -> str:
             return f"The part {key.id} has another unit, so a bare number would be misread."
         if _ids(was.controls) != _ids(now.controls) or _ids(was.stems) != _ids(now.stems):
             return f"The part {key.id} no longer asks for the same things."
-        if _ids(was.options) - _ids(now.options):
+        if _ids(was.options) - _ids(key.options if isinstance(key, ChoiceKey) else now.options):
             return f"An option of the part {key.id} is gone, or has another id."
         if now.options and set(key.right) - _ids(was.options):
             return f"A right option of the part {key.id} was not among those shown."
@@ -83,7 +83,7 @@ def keeping_distractors(
     An option with no id is known by its text, so this is also what a reworded distractor needs.
     """
     was = {part.id: part.options for part in shown.sheet.parts}
-    keys, parts = list(corrected.key.parts), list(corrected.sheet.parts)
+    keys = list(corrected.key.parts)
     for index, key in enumerate(keys):
         if not isinstance(key, ChoiceKey):
             continue
@@ -92,9 +92,7 @@ def keeping_distractors(
         if gone and _ids(o for o in key.options if restored(o.credit) > 0) <= _ids(offered):
             wrong = tuple(KeyOption(o.id, o.text, o.html, o.last) for o in gone)
             keys[index] = replace(key, options=key.options + wrong)
-            parts[index] = replace(parts[index], options=parts[index].options + gone)
-    key_of_all = replace(corrected.key, parts=tuple(keys))
-    return replace(corrected, key=key_of_all, sheet=replace(corrected.sheet, parts=tuple(parts)))
+    return replace(corrected, key=replace(corrected.key, parts=tuple(keys)))
 
 
 def wording(sheet: questions.Sheet) -> str:

@@ -66,7 +66,7 @@ def _make_course(instructor: User, now: datetime) -> Course:
     )
     copy_starter(quiz_names=starter.quizzes())
     for quiz in course.quizzes.exclude(pk=opening.pk):
-        quizzes.update_quiz(quiz=quiz, pool_size=demo_class.CLASS_SIZE, now=now, **_OPEN_BOOK)
+        quizzes.update_quiz(quiz=quiz, pool_size=demo_class.CLASS_SIZE + 8, now=now, **_OPEN_BOOK)
     for quiz in course.quizzes.order_by("pk"):
         publishing.publish(quiz=quiz, now=now)
 
