@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def stem() -> str:
     return f"<p>{words(20)} <b>{words(2)}</b>.</p><p>{words(8)}?</p>"
 
 
-def moodle_question(number: int) -> str:
+def moodle_question(number: int, rows: int = 10) -> str:
     def answer(text: str, fraction: int, more: str = "") -> str:
         feedback = f"<feedback><text>{words(6)}</text></feedback>"
         return f'<answer fraction="{fraction}"><text>{text}</text>{feedback}{more}</answer>'
@@ -47,7 +48,7 @@ def moodle_question(number: int) -> str:
         items = "".join(
             f"<dataset_item><number>{n}</number><value>{random.randrange(10, 999) / 10}</value>"
             "</dataset_item>"
-            for n in range(1, 11)
+            for n in range(1, rows + 1)
         )
         inside = f"<name><text>{name}</text></name><dataset_items>{items}</dataset_items>"
         return f"<dataset_definition>{inside}</dataset_definition>"
@@ -97,6 +98,7 @@ def aiken_question(number: int) -> str:
 
 BANKS: dict[str, tuple[str, Callable[[int], str]]] = {
     "Moodle XML": ("<quiz>%s</quiz>", moodle_question),
+    "Moodle XML, data sets of 100": ("<quiz>%s</quiz>", partial(moodle_question, rows=100)),
     "QTI": ("<questestinterop>%s</questestinterop>", qti_item),
     "GIFT": ("%s", gift_question),
     "Aiken": ("%s", aiken_question),

@@ -16,7 +16,7 @@ def fit_source(heading: dict[str, object], draft: Draft) -> str:
     while True:
         source = yaml_text.dump(heading | draft.fields())
         question = questions.parse(source)
-        problems = questions.check(question, _SAMPLES).problems
+        problems = _problems(question)
         if not (_drop_rows(draft, question, problems) or _waive(draft, problems)):
             break
     if problems:
@@ -24,6 +24,10 @@ def fit_source(heading: dict[str, object], draft: Draft) -> str:
     for problem in problems:
         draft.note(f"Edit it before it is published. {problem}")
     return source
+
+
+def _problems(question: questions.Question) -> tuple[questions.Problem, ...]:
+    return () if questions.looks_fit(question) else questions.check(question, _SAMPLES).problems
 
 
 def _drop_rows(

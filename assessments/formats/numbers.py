@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from assessments.formats.errors import Unsupported
 
@@ -12,6 +13,7 @@ _NUMBER = re.compile(r"[-+]?([0-9]{1,60}(\.[0-9]{0,60})?|\.[0-9]{1,60})([eE][-+]
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 
 
+@lru_cache(maxsize=4096)
 def number(written: str) -> Decimal:
     """Reads `1.5`, `1,5`, `1,200.5`, `1.5e3` and `1.5*10^3`."""
     text = re.sub(r"\s*[*x×]\s*10\s*\^\s*", "e", written.strip()).replace("−", "-")

@@ -1,9 +1,9 @@
 """Question files laid out as an author would type them."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from unicodedata import normalize
 
 import yaml
@@ -16,37 +16,39 @@ _SHORT_LINE = 80
 
 
 def dump(fields: dict[str, object]) -> str:
-    start = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
-    events = [*start, *_events(fields), yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
+    events: list[yaml.Event] = [yaml.StreamStartEvent(), yaml.DocumentStartEvent()]
+    _add(fields, events)
+    events += [yaml.DocumentEndEvent(), yaml.StreamEndEvent()]
     text: str = yaml.emit(events, Dumper=yaml.CSafeDumper, allow_unicode=True, width=100)
     return text
 
 
-def _events(value: object) -> Iterator[yaml.Event]:
+def _add(value: object, events: list[yaml.Event]) -> None:
     if isinstance(value, dict):
-        yield yaml.MappingStartEvent(None, None, True, flow_style=_fits_a_line(value))
+        events.append(yaml.MappingStartEvent(None, None, True, flow_style=_fits_a_line(value)))
         for name, inner in value.items():
-            yield _scalar(name)
-            yield from _events(inner)
-        yield yaml.MappingEndEvent()
+            events.append(_scalar(name))
+            _add(inner, events)
+        events.append(yaml.MappingEndEvent())
     elif isinstance(value, list):
-        yield yaml.SequenceStartEvent(None, None, True, flow_style=False)
+        events.append(yaml.SequenceStartEvent(None, None, True, flow_style=False))
         for inner in value:
-            yield from _events(inner)
-        yield yaml.SequenceEndEvent()
+            _add(inner, events)
+        events.append(yaml.SequenceEndEvent())
     else:
-        yield _scalar(value)
+        events.append(_scalar(value))
 
 
 def _fits_a_line(fields: dict[str, object]) -> bool:
     length = 0
     for name, value in fields.items():
-        if isinstance(value, dict | list) or (isinstance(value, str) and "\n" in value):
+        if isinstance(value, (dict, list)) or (isinstance(value, str) and "\n" in value):
             return False
         length += len(name) + 4 + (len(value) if isinstance(value, str) else 1)
     return length <= _SHORT_LINE
 
 
+@lru_cache(maxsize=2048, typed=True)
 def _scalar(value: object) -> yaml.ScalarEvent:
     style = None
     match value:

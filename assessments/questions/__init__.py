@@ -12,6 +12,7 @@ from assessments.questions.pool import draw_pool
 from assessments.questions.prose import TIMELINE_MARKER, Prose
 from assessments.questions.question import Question, is_a_name
 from assessments.questions.schema import json_schema
+from assessments.questions.screening import looks_fit
 from assessments.questions.sheet import Control, Option, Sheet, SheetPart
 from assessments.questions.value import evaluate, typed_pin
 from assessments.questions.variant import Key, Variant
@@ -46,6 +47,7 @@ __all__ = [
     "json_schema",
     "line_of",
     "load_yaml",
+    "looks_fit",
     "media_type",
     "parse",
     "read",

@@ -1,12 +1,10 @@
 """From the text of a question file to a `Question`."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 
 import simulator
 from assessments.questions.drawing import draw_values, seeded
 from assessments.questions.errors import InvalidQuestion, UnfitVariant
-from assessments.questions.expression import Expression
 from assessments.questions.images import read_images
 from assessments.questions.question import Question
 from assessments.questions.simulation import FIGURES, no_such_figure
@@ -27,7 +25,8 @@ def parse(source: str) -> Question:
         reader = Reader(links)
         question: Question = reader.read(Question, data)
         question.images.update(images)
-        question.check_names(reader.expressions)
+        question.expressions.extend(reader.expressions)
+        question.check_names()
         _check_simulation(question, reader)
     except InvalidQuestion as error:
         line = line_of(source, error.field)
@@ -40,7 +39,7 @@ def _check_simulation(question: Question, reader: Reader) -> None:
         if reader.changes:
             raise InvalidQuestion("There is no scenario to change.", field=reader.changes[0])
         return
-    _check_figures(question, reader.expressions)
+    _check_figures(question)
     with suppress(UnfitVariant):
         draw = draw_values(question, seeded(0, 0), {})
         assert draw.base is not None
@@ -55,8 +54,8 @@ def _check_simulation(question: Question, reader: Reader) -> None:
                 raise InvalidQuestion(error.cause, field=field) from None
 
 
-def _check_figures(question: Question, expressions: Iterable[Expression]) -> None:
-    for expression in expressions:
+def _check_figures(question: Question) -> None:
+    for expression in question.expressions:
         for name, *rest in sorted(expression.paths):
             figure = rest[1:2] if name == "runs" else rest[:1]
             of_a_run = name in ("sim", "base", "runs") and name not in question.names

@@ -1,7 +1,6 @@
 """A question file, read and compiled."""
 
 import unicodedata
-from collections.abc import Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal
@@ -48,6 +47,7 @@ class Question(Spec, kw_only=True):
     text: Template | None = None
     parts: tuple[AnyPart, ...]
     explanation: tuple[Template, ...] = ()
+    timeline: bool = True
     waive: tuple[Waiver, ...] = ()
 
     def __post_init__(self) -> None:
@@ -71,6 +71,11 @@ class Question(Spec, kw_only=True):
     def images(self) -> dict[str, Image]:
         """The media type and the bytes of each image, by its SHA-256."""
         return {}
+
+    @cached_property
+    def expressions(self) -> list[Expression]:
+        """Every expression in the file."""
+        return []
 
     @cached_property
     def memory(self) -> Memory:
@@ -107,7 +112,7 @@ class Question(Spec, kw_only=True):
             cause = f"These depend on each other in a circle: {' → '.join(circle)}."
             raise InvalidQuestion(cause, field=field) from None
 
-    def check_names(self, expressions: Iterable[Expression]) -> None:
+    def check_names(self) -> None:
         for index, name in enumerate(self.names):
             field = child("params", name) if name in self.params else "rows"
             if not is_a_name(name):
@@ -115,7 +120,7 @@ class Question(Spec, kw_only=True):
                 raise InvalidQuestion(cause, field=field)
             if name in self.names[:index]:
                 raise InvalidQuestion("The rows have a column of this name.", field=field)
-        for expression in expressions:
+        for expression in self.expressions:
             for path in sorted(expression.paths):
                 if path[0] not in self.names and path[0] not in CONSTANTS:
                     self._check_path(path, expression.field)

@@ -1,5 +1,8 @@
+import gc
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,7 +32,7 @@ def command(file: Path, out: Path, overwrite: bool, as_json: bool) -> None:
     from assessments.formats.importing import open_bank
 
     try:
-        with file.open("rb") as opened:
+        with file.open("rb") as opened, _never_collected():
             bank = open_bank(opened.read(MAX_FILE_BYTES + 1))
         out.mkdir(parents=True, exist_ok=True)
         with click.progressbar(
@@ -55,6 +58,17 @@ def command(file: Path, out: Path, overwrite: bool, as_json: bool) -> None:
         click.echo(f"{counts['imported']:,} imported into {out}, {counts['skipped']:,} skipped.")
     if not counts["imported"]:
         raise BadInput(f"{file}: no question could be imported. {report[0]['reason']}")
+
+
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """A bank's tree lasts to the end, and the collector would walk it again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _written(outcome: "Outcome", folder: Path, overwrite: bool) -> dict[str, Any]:

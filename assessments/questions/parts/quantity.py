@@ -147,6 +147,14 @@ class Quantity(Part, kw_only=True):
         return not answer or answer.constant
 
     @property
+    def first_key(self) -> Expression | None:
+        """The key's formula, unless an answer that earns less is tried before it."""
+        if self.answer:
+            return self.answer.expression
+        answer, credit = self.answers[0].answer, self.answers[0].credit
+        return answer.expression if answer and (not credit or credit.fixed == 1) else None
+
+    @property
     def _formula(self) -> Expression | None:
         return self.answer.expression if self.answer else None
 

@@ -89,3 +89,19 @@ def test_a_check_that_moodle_does_not_make_is_waived_with_a_note():
     question = imported(calculated("42"))
     assert question.fields["waive"] == ["guessable"]
     assert "42 is right for 2 of 2 variants" in question.notes
+
+
+def test_one_bad_row_among_a_hundred_is_found():
+    values = datasets(a=range(101, 201))
+    dividing = imported(moodle("calculated", answer("1/({a}-113)") + values, "{a}"))
+    options = answer("{=2*{a}}") + answer("{={a}+113}", 0)
+    choosing = imported(moodle("calculatedmulti", options + values, "{a}"))
+    catching = imported(moodle("calculated", answer("113", 50) + answer("{a}") + values, "{a}"))
+    for question in (dividing, choosing, catching):
+        assert [row["a"] for row in question.fields["rows"]] == [*range(101, 113), *range(114, 201)]
+
+
+def test_an_answer_right_for_just_over_half_the_rows_is_found():
+    values = [value for n in range(49) for value in (1000 + n / 100, 10 * n + 1)] + [1001, 1002]
+    body = answer("{a}", tolerance=0.01) + datasets(a=values)
+    assert imported(moodle("calculated", body, "{a}")).fields["waive"] == ["guessable"]
