@@ -120,6 +120,8 @@ def draw_until_allowed(question: Question, seed: int, pins: Mapping[str, Any]) -
         if not (test := broken_constraint(question, draw)):
             # What is left of the budgets must not depend on how many tries it took.
             return draw_values(question, chooser, pins) if attempt else draw
+        # No other draw can mend a constraint that reads pinned values alone.
+        varied &= not test.names <= pins.keys()
         if not varied or meter.left < MAX_STEPS // 4 or simulations.spent:
             break
     assert test is not None

@@ -33,10 +33,18 @@ _SPELLINGS = {
     **dict.fromkeys("’٬", "'"),
     **dict.fromkeys("。٫", "."),
     **dict.fromkeys("≈∼〜", "~"),
+    "\N{MASCULINE ORDINAL INDICATOR}": "°",
+    "\N{DEGREE CELSIUS}": "°C",
+    "\N{DEGREE FAHRENHEIT}": "°F",
     "\N{MICRO SIGN}": "μ",
     "\N{OHM SIGN}": "Ω",
 }
-_HEDGE = re.compile(r"(?:[~=]|about\b|around\b|roughly\b|approx(?:imately|\.)?) ?", re.IGNORECASE)
+# What may come before a number and leave it as it is: `t =`, `after`, `about`.
+_LEAD_IN = re.compile(
+    r"(?:(?:[^\W\d]\w* ?)?[=~] ?)?(?:(?:after|in|at) )?"
+    r"(?:(?:~|(?:about|around|roughly)\b|approx(?:imately|\.)?|ca[. ]) ?)?",
+    re.IGNORECASE,
+)
 _DIGITS = r"(?:[1-9]\d{0,2}(?:[ '_]\d{3})+(?!\d)(?:[.,]\d+)?|[.,]?\d(?:[\d.,]*\d)?(?:\.(?=[eE ]))?)"
 _NUMERAL = re.compile(
     rf"""
@@ -90,8 +98,7 @@ def typed_text(value: Any) -> str:
         raise Unreadable("Type a number.")
     if len(value) > MAX_LENGTH:
         raise Unreadable("This is too long to be a number.")
-    text = tidied(value).removesuffix(".").rstrip()
-    return text[hedge.end() :] if (hedge := _HEDGE.match(text)) else text
+    return _LEAD_IN.sub("", tidied(value).removesuffix(".").rstrip(), count=1)
 
 
 def json_number(value: Any) -> Exact | None:

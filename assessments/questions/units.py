@@ -40,6 +40,11 @@ _PREFIXES = _table(
     }
 )
 _PREFIXED = re.compile("([pnμumckMGT]??)(A|B|bit|bps|C|eV|F|g|Hz|J|L|m|mol|N|Pa|V|W|Wh|Ω)")
+_SYMBOLS = {
+    **{"amp": "A", "ampere": "A", "byte": "B", "coulomb": "C", "gram": "g", "hertz": "Hz"},
+    **{"joule": "J", "liter": "L", "litre": "L", "meter": "m", "metre": "m", "newton": "N"},
+    **{"ohm": "Ω", "pascal": "Pa", "volt": "V", "watt": "W"},
+}
 _SCALES = _table(
     {10**3: "k K thousand", 10**6: "M million Million", 10**9: "B G bn billion Billion"}
 )
@@ -50,14 +55,18 @@ _COUNTED = re.compile(
     "|request|thread|time|worker)s?|deliver(?:y|ies)|tr(?:y|ies)",
     re.IGNORECASE,
 )
-_NEVER = frozenset({"never", "forever", "inf", "infinite", "infinity", "∞"})
+_NEVER = re.compile(
+    r"(?:(?:it |they )?never(?: (?:do|does|catch(?:es)? up|finish(?:es)?|ends?|drains?))?"
+    r"|forever|inf|infinite|infinity|∞)!*",
+    re.IGNORECASE,
+)
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?(?:[.,](\d+))? ?([a-zA-Z]*)")
 _UNIT_OF_TIME = re.compile(r"([^\W\d]+)\.?(?:,? and |, | |,(?=\d)|(?=\d)|$)")
 
 
 def duration_in_seconds(text: str, unit: str, locale: str) -> Number:
     """Reads `3 min`, `2 min 60 s`, `3:00` or `never`. A bare number is in `unit`."""
-    if text.lower().rstrip("!") in _NEVER:
+    if _NEVER.fullmatch(text):
         return NEVER
     sign, text = split_sign(text)
     if ":" in text:
@@ -74,10 +83,14 @@ def duration_in_seconds(text: str, unit: str, locale: str) -> Number:
         total, previous = total + amount * size, size
         if not text:
             return sign * total
+        if text[0] not in "0123456789.":
+            raise Unreadable(f"Give one time only, without “{text[:30]}”.")
 
 
 def _split_unit_of_time(text: str) -> tuple[Exact, str]:
     found = _UNIT_OF_TIME.match(text)
+    if not found and not text[0].isalpha():
+        raise Unreadable(f"Give one time only, without “{text[:30]}”.")
     # M may be meant for a million, and Ms is not ms.
     if not found or found[1] == "M" or found[1].lower() not in SECONDS:
         raise Unreadable(f"“{text[:30]}” is not a unit of time. Use ms, s, min or h.")
@@ -158,7 +171,8 @@ def _same_kind(typed: str, unit: str) -> Exact | None:
     if unit != "m" and unit in SECONDS:
         size = None if typed == "M" else SECONDS.get(typed.lower())
         return size and Fraction(size) / SECONDS[unit]
-    if (ours := _prefixed(unit)) and (theirs := _prefixed(typed)):
+    symbol = _SYMBOLS.get(typed.lower().removesuffix("s"), typed)
+    if (ours := _prefixed(unit)) and (theirs := _prefixed(symbol)):
         return Fraction(theirs[0]) / ours[0] if ours[1] == theirs[1] else None
     if (our_rate := _rate(unit)) and (their_rate := _rate(typed)):
         size = _same_kind(their_rate[0], our_rate[0]) if their_rate[0] else 1
@@ -168,7 +182,7 @@ def _same_kind(typed: str, unit: str) -> Exact | None:
 
 
 def _compact(unit: str) -> str:
-    return tidied(unit).replace(" ", "").removesuffix(".")
+    return tidied(unit).replace(" ", "").replace("^", "").removesuffix(".")
 
 
 def _prefixed(unit: str) -> tuple[Exact, str] | None:

@@ -90,6 +90,8 @@ class _Loader:
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidQuestion:
         lines = self._text.splitlines() or [""]
         index = min(error.problem_mark.line if error.problem_mark else 0, len(lines) - 1)
+        if "nesting depth" in (error.problem or ""):
+            return InvalidQuestion(f"The file nests more than {MAX_DEPTH} deep.", line=index + 1)
         nearby = "".join(lines[max(index - 1, 0) : index + 1])
         advice = next((advice for sign, advice in _ADVICE.items() if sign in nearby), _QUOTE_IT)
         return InvalidQuestion(f"Not valid YAML: {error.problem}. {advice}", line=index + 1)

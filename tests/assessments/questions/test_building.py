@@ -96,6 +96,15 @@ def test_a_hidden_parameter_that_the_shown_ones_give_away_is_fair():
     assert len(list(draw_pool(question, 5, seed=0))) == 5
 
 
+def test_pins_that_break_a_constraint_are_told_so():
+    with pytest.raises(UnfitVariant, match="`a > 3` fails"):
+        variant_of(
+            "type: number, answer: =a + b",
+            top="params: {a: {min: 1, max: 9}, b: {min: 1, max: 9}}\nrequire: [a > 3]",
+            a=1,
+        )
+
+
 def test_distinct_lists():
     question = parse(
         source(top="params: {x: {min: 1, max: 3, count: 3, distinct: true}}\ntext: '{{x}}'")

@@ -17,6 +17,7 @@ NUMBER = variant_of("type: number, answer: 0")
     "typed",
     [
         *("180", "180 s", "3 min", "3m", "2 min 60 s", "3:00", "0.05 h", "180000ms", "1.8e2"),
+        *("t = 180 s", "after 3 minutes", "in about 3 min", "ca. 180", "= ~180"),
         *("~180", "≈ 180", "about 3 minutes", "180.", "180 s.", "3 min.", "3 MIN", "１８０", "١٨٠"),
         *("180\u00a0s", "180\u202c", " +180 ", "0:03:00", "3:00 min", "180,000 ms", "180 000 ms"),
         *("2m60s", "2 minutes and 60 seconds", "2 min, 60 s", "1/20 h", "2 1/2 min 30 s", "0h3"),
@@ -115,6 +116,16 @@ def test_what_is_not_a_duration_is_unreadable(typed):
     assert (part.status, bool(part.feedback)) == ("unreadable", True)
 
 
+@pytest.mark.parametrize("typed", ["180 s (3 min)", "180s = 3min", "180-200", "180 +/- 2"])
+def test_more_than_one_time_is_named_as_the_cause(typed):
+    assert graded(DURATION, typed).feedback.startswith("Give one time only")
+
+
+@pytest.mark.parametrize("typed", ["Never.", "it never catches up", "never finishes!"])
+def test_never_in_a_sentence(typed):
+    assert graded(DURATION, typed).read_as == "never"
+
+
 def test_a_separator_that_the_locale_does_not_settle_is_queried():
     assert "Type 4750 or 4,750" in read(NUMBER.sheet, "a", "4.750", "fr").error
 
@@ -139,6 +150,11 @@ def test_a_bare_duration_is_in_the_unit_beside_the_field(unit, typed, seconds):
     [
         ("km", "3000 m", "right"),
         ("km", "3 kg", "unreadable"),
+        ("kJ", "3000 Joules", "right"),
+        ("J", "3 watts", "unreadable"),
+        ("m/s²", "3 m/s2", "right"),
+        ("°C", "3℃", "right"),
+        ("CA$", "CA$3", "right"),
         ("MW", "3 mW", "wrong"),
         ("m", "3 M", "unreadable"),
         ("min", "180 s", "right"),
