@@ -123,7 +123,7 @@ def _explanation(question: Question, draw: Draw, parts: list[Built], run: Run | 
         steps = list(dict.fromkeys(step for built in parts for step in built.steps()))
         return numbered(steps or (working.of_run(run) if run else []))
 
-    timeline = _TIMELINE if run else NOTHING
+    timeline = _TIMELINE if run and question.timeline else NOTHING
     if not question.explanation:
         return joined(automatic(), timeline) if run else NOTHING
     scope = draw.scope.plus(working=_Later(automatic), timeline=_Later(lambda: timeline))

@@ -1,6 +1,6 @@
 """How many jobs a run can do at once, and what caps that."""
 
-from assessments.questions.numbers import Exact, divide
+from assessments.questions.numbers import Exact, divide, to_places
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import duration, plural, thousands
 from simulator import SECOND
@@ -12,6 +12,8 @@ def cap(run: Figures) -> str:
     consumers = plural(result.slots // threads, "consumer")
     if threads > 1:
         consumers += f" × {threads} threads"
+    if result.scenario.events_of("scale_to", "leave", "crash") and not result.scenario.autoscale:
+        consumers += " in the end"
     at_once = f"{plural(result.parallelism, 'job')} can run at once"
     units = plural(result.unit_count, result.unit_kind)
     match result.limited_by:
@@ -61,9 +63,14 @@ def in_seconds(nanoseconds: int) -> Exact:
 
 
 def seconds(time: float | Exact) -> str:
-    return f"{thousands(time)} s"
+    return f"{thousands(_tidy(time))} s"
 
 
 def both_ways(time: float | Exact) -> str:
     """A time in seconds and, if it is long, in mixed units too."""
-    return f"{seconds(time)} ({duration(time)})" if time >= 60 else seconds(time)
+    return f"{seconds(time)} ({duration(_tidy(time))})" if time >= 60 else seconds(time)
+
+
+def _tidy(time: float | Exact) -> float | Exact:
+    """A run counts in nanoseconds, so a third of a second comes with nine decimals."""
+    return time if to_places(time, 6) == time or time < 1 else to_places(time, 5)

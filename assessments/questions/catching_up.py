@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from assessments.questions import circumstances
 from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, resumed_at, seconds
 from assessments.questions.numbers import NEVER, Exact, Number, divide
 from assessments.questions.simulation import Figures
@@ -32,7 +33,7 @@ def steps(run: Figures) -> Iterator[str]:
     time, each, waiting = run.figure("catch_up_time"), job_time(run), backlog(run)
     arriving, capacity = run.figure("arrival_rate"), run.figure("service_rate")
     if not (each and waiting and capacity):
-        yield cap(run)
+        yield " ".join([*circumstances.of_run(run), cap(run)])
         yield _as_it_ran(run, time)
         return
     yield _piling_up(run, waiting, arriving)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from assessments.questions import circumstances
 from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, seconds, started_at
-from assessments.questions.numbers import NEVER, Number, divide, to_places
+from assessments.questions.numbers import NEVER, Exact, Number, divide, to_places
 from assessments.questions.simulation import Figures
 from assessments.questions.wording import listing, plural, thousands
+from simulator import SECOND
 
 # A time, what makes it the finish, and the arithmetic for it.
 Reckoning = tuple[Number, str, str]
@@ -22,6 +24,8 @@ def steps(run: Figures) -> Iterator[str]:
         yield f"The work is {jobs} × {seconds(each)} = {seconds(work)}."
     else:
         yield f"The work is {jobs}, which take {seconds(work)} in all."
+    if unusual := " ".join(circumstances.of_run(run)):
+        yield unusual
     yield cap(run)
     if run.result.unit_kind != "queue" and run.result.unit_count > 1:
         yield _busiest_unit(run)
@@ -62,8 +66,10 @@ def _reckonings(run: Figures) -> Iterator[Reckoning]:
     """Ways to work out the finish by hand, the plainest first."""
     result, each = run.result, job_time(run)
     threads = result.scenario.consumers.concurrency
-    consumer, unit = run.figure("busiest_consumer"), run.figure("busiest_unit")
+    unit = run.figure("busiest_unit")
     pooled = result.unit_kind != "partition" or result.scenario.broker.type == "kafka_share"
+    if each and result.bottleneck == "arrivals":
+        yield from _keeping_up(run, each)
     if each and result.jobs % max(result.parallelism, 1) == 0:
         yield _in_rounds("The work splits evenly", result.jobs, result.parallelism, each)
     if result.unit_kind == "group" or (not pooled and threads == 1):
@@ -71,17 +77,60 @@ def _reckonings(run: Figures) -> Iterator[Reckoning]:
         yield unit["work"], reason, _product(unit["jobs"], unit["work"])
     if each and pooled:
         yield _in_rounds("The jobs run in rounds", result.jobs, result.parallelism, each)
-    busiest = (
-        f"The busiest consumer, number {consumer['number']},{_holding(consumer)} sets the finish"
-    )
-    if threads == 1:
-        yield consumer["work"], busiest, _product(consumer["jobs"], consumer["work"])
-    elif each:
-        yield _in_rounds(busiest, consumer["jobs"], threads, each)
+    if result.unit_kind == "group" and unit["work"] * result.unit_count == run.figure("total_work"):
+        rounds = -(-result.unit_count // max(result.parallelism, 1))
+        groups = plural(result.unit_count, "group")
+        reason = f"The {groups} are worked through {thousands(result.parallelism)} at a time"
+        yield rounds * unit["work"], reason, f"{plural(rounds, 'round')} × {seconds(unit['work'])}"
+    yield from _by_the_busiest_consumer(run, each)
     if result.parallelism:
         work = run.figure("total_work")
         arithmetic = f"{seconds(work)} ÷ {thousands(result.parallelism)}"
         yield divide(work, result.parallelism), "The work splits evenly", arithmetic
+
+
+def _keeping_up(run: Figures, each: Exact) -> Iterator[Reckoning]:
+    workload = run.result.scenario.workload
+    if all(entry.jobs and entry.arrivals == "even" for entry in workload):
+        last = max(
+            in_seconds(entry.start) + divide((entry.jobs or 1) - 1, entry.rate or 1)
+            for entry in workload
+        )
+        reason = f"The consumers keep up, and start the last job as it arrives, at {seconds(last)}"
+        yield in_seconds(int(last * SECOND)) + each, reason, f"{seconds(last)} + {seconds(each)}"
+
+
+def _by_the_busiest_consumer(run: Figures, each: Exact | None) -> Iterator[Reckoning]:
+    result, consumer = run.result, run.figure("busiest_consumer")
+    jobs, threads = consumer["jobs"], result.scenario.consumers.concurrency
+    # Partitions that changed hands do not account for a consumer's work.
+    holding = "" if result.rebalances else _holding(consumer)
+    reason = (
+        f"{circumstances.dealing(run)}The busiest consumer, number {consumer['number']},"
+        f"{holding} sets the finish"
+    )
+    if threads == 1:
+        noun = "try" if result.redelivered else "job"
+        yield consumer["work"], reason, _product(jobs, consumer["work"], noun)
+    elif each:
+        yield _in_rounds(reason, jobs, threads, each)
+        size = _jobs_of_a_key(run)
+        if result.scenario.consumers.thread_by == "key" and size and jobs % size == 0:
+            keys = -(-jobs // size // threads)
+            reason += (
+                f". A key stays on one thread, so of its {plural(jobs // size, 'key')} one thread "
+                f"gets {thousands(keys)}"
+            )
+            arithmetic = f"{thousands(keys)} × {plural(size, 'job')} × {seconds(each)}"
+            yield keys * size * each, reason, arithmetic
+
+
+def _jobs_of_a_key(run: Figures) -> int | None:
+    """How many jobs each key has, if they are counted keys and all have the same."""
+    entry, *others = run.result.scenario.workload
+    if others or not (entry.jobs and isinstance(entry.keys, int)) or entry.skew:
+        return None
+    return None if entry.jobs % entry.keys else entry.jobs // entry.keys
 
 
 def _holding(consumer: dict[str, Any]) -> str:
@@ -92,11 +141,11 @@ def _holding(consumer: dict[str, Any]) -> str:
     return f" reads {noun} {listing(partitions)} and" if partitions else ""
 
 
-def _product(jobs: int, work: Number) -> str:
+def _product(jobs: int, work: Number, noun: str = "job") -> str:
     each = divide(work, max(jobs, 1))
     if to_places(each, 6) == each:
-        return f"{plural(jobs, 'job')} × {seconds(each)}"
-    return f"the sum of its {plural(jobs, 'job time')}"
+        return f"{plural(jobs, noun)} × {seconds(each)}"
+    return f"the time of its {plural(jobs, noun)}"
 
 
 def _in_rounds(reason: str, jobs: int, at_once: int, each: Number) -> Reckoning:

@@ -39,21 +39,26 @@ def _of_a_backlog(run: Figures) -> Iterator[Misconception]:
     if result.parallelism < result.slots:
         yield "ignored-cap", start + divide(work, result.slots), _capped(run)
     even = divide(work, result.parallelism)
-    busiest = divide(run.figure("busiest_consumer")["work"], result.scenario.consumers.concurrency)
-    # Retries, writes and slow consumers also make a run longer than its even share.
-    consumers, downstream = result.scenario.consumers, result.scenario.downstream
-    only_uneven = not (result.redelivered or downstream.write_time or consumers.slowdown)
-    if (
-        only_uneven
-        and result.parallelism > 1
-        and (busiest > even or result.bottleneck == "ordering_units")
-    ):
+    if _only_uneven(run, even):
         yield (
             "average-not-busiest",
             start + even,
             "This shares the work out evenly, but the work does not split evenly here. The "
             "busiest share sets the finish, not the average one.",
         )
+
+
+def _only_uneven(run: Figures, even: Number) -> bool:
+    """Whether some share of the work is above the `even` one, and nothing else delays the run."""
+    result, scenario = run.result, run.result.scenario
+    changing = scenario.autoscale or len(scenario.events) > len(scenario.events_of("pause"))
+    slowed = result.redelivered or scenario.downstream.write_time or scenario.consumers.slowdown
+    if changing or slowed or resumed_at(run) > started_at(run):
+        return False
+    busiest = divide(run.figure("busiest_consumer")["work"], scenario.consumers.concurrency)
+    if result.bottleneck == "ordering_units":
+        busiest = max(busiest, run.figure("busiest_unit")["work"])
+    return result.parallelism > 1 and busiest > even
 
 
 def _of_a_stream(run: Figures, figure: str) -> Iterator[Misconception]:

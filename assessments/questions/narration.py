@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from typing import Any
 
@@ -10,7 +10,7 @@ from assessments.questions.arithmetic import is_number
 from assessments.questions.expression import Expression, Scope
 from assessments.questions.numbers import NEVER
 from assessments.questions.prose import Prose
-from assessments.questions.simulation import Figures
+from assessments.questions.simulation import Figures, Run
 from assessments.questions.wording import duration, listing, plural, text_of, thousands
 
 # Counting the jobs out of order takes a look at each one.
@@ -33,6 +33,7 @@ _PHRASES: dict[str, Callable[[Any], str]] = {
     ),
     "order_guaranteed": lambda kept: f"order was {'' if kept else 'not '}guaranteed",
     "out_of_order": lambda count: f"{plural(count, 'job')} ran out of order",
+    "jobs": lambda count: f"the workload was {plural(count, 'job')}",
     "completed": lambda count: f"{plural(count, 'job')} succeeded",
     "dead_lettered": lambda count: f"{plural(count, 'job')} went to the dead-letter queue",
     "redelivered": lambda count: (
@@ -105,12 +106,40 @@ def goal(test: Expression, scope: Scope) -> str:
             if type(sign) in _SIGNS and not limit.names & {"sim", "design"}:
                 value = limit.read(scope, lambda value: amount(figure, value))
                 return f"{noun(figure)} is {_SIGNS[type(sign)]} {value}"
-    return re.sub(r"\b(sim|design)\.", "", test.source).replace("<=", "≤").replace(">=", "≥")
+    return _in_words(test.source)
 
 
-def superlative(aim: Expression, *, lowest: bool) -> str:
-    name = noun(aim.path[-1]) if aim.path else f"value of {aim.source.replace('sim.', '')}"
-    return f"has the {'lowest' if lowest else 'highest'} {name}"
+def measure(aim: Expression) -> str:
+    return noun(aim.path[-1]) if aim.path else f"value of {_in_words(aim.source)}"
+
+
+def _in_words(source: str) -> str:
+    text = re.sub(r"\b(?:sim|design)\.([\w.]+)", lambda found: noun(found[1]), source)
+    for code, sign in {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", " * ": " × "}.items():
+        text = text.replace(code, sign)
+    return text
+
+
+def case(name: str, run: Run, base: Run) -> str:
+    """The opening of a sentence on a named run, since learners never see its name."""
+    if run is base:
+        return ""
+    changes = [
+        f"the {noun(path)} set to {text_of(value)}"
+        for path, value in _settings(run.scenario)
+        if (path, value) not in _settings(base.scenario)
+    ]
+    if run.scenario.get("events") != base.scenario.get("events"):
+        changes.append("the change made during the run")
+    return f"With {listing(tuple(changes))}" if changes else f"In the case “{noun(name)}”"
+
+
+def _settings(fields: dict[str, Any], within: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from _settings(value, f"{within}{name}.")
+        elif isinstance(value, str | int | float):
+            yield within + name, value
 
 
 def about(label: Prose, words: str) -> Prose:

@@ -4,12 +4,11 @@ The key is what the simulator found. A line of arithmetic is shown only if it co
 """
 
 import ast
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from assessments.questions import catching_up, draining, narration
-from assessments.questions.arithmetic import ExpressionError
+from assessments.questions.arithmetic import ExpressionError, is_number
 from assessments.questions.capacity import cap
 from assessments.questions.draw import Draw
 from assessments.questions.errors import UnfitVariant
@@ -19,37 +18,35 @@ from assessments.questions.simulation import Figures
 from assessments.questions.wording import text_of
 
 _LONGEST_LIST = 30
+_SIGNS = {" ** ": "^", " * ": " × ", " / ": " ÷ ", " - ": " − ", " % ": " mod "}
+_SUMMARIES = ("min", "max", "sum", "mean", "median")
+_TIMES = {"drain_time": draining.steps, "catch_up_time": catching_up.steps}
 _OF_CAPACITY = frozenset(
     {"busy_consumers", "idle_consumers", "parallelism", "peak_concurrency", "service_rate"}
 )
 
 
-def of_run(run: Figures, figure: str = "") -> list[Prose]:
-    """The steps to one figure of a run, by default the time that it is about."""
+def of_run(run: Figures, figure: str = "", case: str = "") -> list[Prose]:
+    """The steps to one figure of a run, by default the time that it is about.
+
+    `case` opens a sentence, and tells this run from the question's own.
+    """
     figure = figure or ("catch_up_time" if run.result.unfinished else "drain_time")
-    return [sentence(step) for step in _steps(run, figure)]
-
-
-def _steps(run: Figures, figure: str) -> Iterator[str]:
-    if figure == "drain_time":
-        yield from draining.steps(run)
-    elif figure == "catch_up_time":
-        yield from catching_up.steps(run)
+    if figure in _TIMES:
+        first, *rest = _TIMES[figure](run)
+        steps = [f"{case}, {_lowered(first)}" if case else first, *rest]
     else:
-        if figure in _OF_CAPACITY:
-            yield cap(run)
+        steps = [cap(run)] if figure in _OF_CAPACITY else []
         if found := narration.phrase(figure, run.figure(figure)):
-            yield f"In the run, {found}."
+            steps.append(f"{case or 'In the run'}, {found}.")
+    return [sentence(step) for step in steps]
 
 
 def of_aim(aim: Expression | None, scope: Scope) -> list[Prose]:
     """Why the best option of a choice does as well as it does."""
     match aim and aim.path:
         case ("sim", figure):
-            first, *rest = [*_steps(scope["sim"], figure), ""]
-            return [
-                sentence(step) for step in (f"With that option, {_lowered(first)}", *rest) if step
-            ]
+            return of_run(scope["sim"], figure, "With that option")
     return []
 
 
@@ -58,20 +55,15 @@ def of_formula(formula: Expression | None, key: str, draw: Draw) -> list[Prose]:
     if formula is None:
         return []
     steps = []
-    for path in sorted(formula.paths):
-        if run := draw.run_at(path):
-            own = of_run(run, path[-1])
-            if own and run is not draw.base:
-                own[0] = sentence(
-                    f"In the run “{narration.noun(path[1])}”, {_lowered(own[0].markdown)}"
-                )
-            steps += own
-    if not formula.path:
-        worked = _InNumbers(draw.scope).visit(
-            ast.parse(ast.unparse(formula.tree), mode="eval").body
-        )
+    for path in sorted(formula.paths, key=lambda path: (path[0] == "runs", path)):
+        if draw.base and (run := draw.run_at(path)):
+            steps += of_run(run, path[-1], narration.case(path[1], run, draw.base))
+    if not (formula.path and steps):
+        tree = ast.parse(ast.unparse(formula.tree), mode="eval").body
+        worked = _InNumbers(draw.scope).visit(tree)
         arithmetic = "" if isinstance(worked, ast.Name) else f"{_written(worked)} = "
-        steps.append(sentence(f"The answer is {arithmetic}{key}."))
+        if arithmetic or formula.names & {"sim", "base", "runs"}:
+            steps.append(sentence(f"The answer is {arithmetic}{key}."))
     return steps
 
 
@@ -90,25 +82,37 @@ class _InNumbers(ast.NodeTransformer):
             match node:
                 case ast.IfExp(test, yes, no):
                     return self.visit(yes if self._value(test) else no)
-                case ast.Call(ast.Name(), arguments):
-                    node.args = [self.visit(argument) for argument in arguments]
-                    return node
-                case ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call():
-                    return self._shown(node)
-                case ast.ListComp() | ast.GeneratorExp():
-                    return self._shown(node)
-        return self.generic_visit(node)
+                case ast.BinOp(left, ast.FloorDiv(), right):
+                    quotient = self.visit(ast.BinOp(left, ast.Div(), right))
+                    return ast.Call(ast.Name("floor"), [quotient], [])
+                case ast.BinOp() | ast.UnaryOp(ast.USub()):
+                    return self.generic_visit(node)
+                case ast.Call(ast.Name(name), arguments, []):
+                    return self._call(name, arguments) or _shown(self._value(node))
+                case ast.expr():
+                    return _shown(self._value(node))
+        return node
+
+    def _call(self, name: str, arguments: list[ast.expr]) -> ast.AST | None:
+        """A function of numbers, or a summary of a short list. Any other call reads as code."""
+        match [self._value(argument) for argument in arguments]:
+            case [tuple(items)] if name in _SUMMARIES and len(items) <= _LONGEST_LIST:
+                return ast.Call(ast.Name(name), list(map(_shown, items)), [])
+            case values if all(map(is_number, values)):
+                return ast.Call(ast.Name(name), list(map(self.visit, arguments)), [])
+        return None
 
     def _value(self, node: ast.AST) -> Any:
         return Expression(ast.unparse(node))(self._scope)
 
-    def _shown(self, node: ast.AST) -> ast.AST:
-        value = self._value(node)
-        if isinstance(value, tuple):
-            return ast.Name(f"[{text_of(value)}]") if len(value) <= _LONGEST_LIST else node
-        text = text_of(value)
-        return ast.Name(f"({text})" if text.startswith("-") else text)
+
+def _shown(value: Any) -> ast.expr:
+    text = text_of(int(value) if isinstance(value, bool) else value)
+    return ast.Name(f"({text})" if text.startswith("-") else text)
 
 
 def _written(formula: ast.AST) -> str:
-    return ast.unparse(formula).replace(" ** ", "^").replace(" * ", " × ").replace(" / ", " ÷ ")
+    text = ast.unparse(formula)
+    for code, sign in _SIGNS.items():
+        text = text.replace(code, sign)
+    return text

@@ -66,14 +66,19 @@ def _as_text(question: "Question", variant: "Variant") -> str:
     blocks = [f"{click.style(question.title, bold=True)}\n{params}".strip(), variant.sheet.text]
     for part in _as_data(variant)["parts"]:
         lines = [f"[{part['id']}] {part['prompt']}"]
-        for option in (*part.get("stems", ()), *part["options"]):
-            name = "" if option["id"] == option["text"] else f"{option['id']}: "
-            lines.append(f"  - {name}{option['text']}")
+        if "stems" in part:
+            lines += [*map(_listed, part["stems"]), "  with:"]
+        lines += map(_listed, part["options"])
         lines.append(f"  {click.style('Key:', fg='green')} {part['shown_key'] or 'marked by hand'}")
         blocks.append("\n".join(lines))
     if variant.explanation.markdown:
         blocks.append(f"{click.style('Explanation', bold=True)}\n{variant.explanation.markdown}")
     return "\n\n".join(filter(None, blocks))
+
+
+def _listed(option: dict[str, str]) -> str:
+    name = "" if option["id"] == option["text"] else f"{option['id']}: "
+    return f"  - {name}{option['text']}"
 
 
 def _as_page(question: "Question", variant: "Variant") -> str:

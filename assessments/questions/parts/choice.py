@@ -110,7 +110,7 @@ class Choice(Choosing, kw_only=True, tag="choice"):
         trials = self.trials(draw, self.goals, self.minimize, self.maximize)
         self.credit_the_answer(trials, draw)
         if self._judged:
-            _credit_the_best(trials)
+            self._credit_the_best(trials)
         right = [trial for trial in trials if trial.credit == 1]
         if not right:
             cause = "meets the goals" if self._judged else "has full credit"
@@ -127,6 +127,16 @@ class Choice(Choosing, kw_only=True, tag="choice"):
         )
         return Built(sheet, key, key.answer, lambda: self._steps(trials, right[0], draw))
 
+    def _credit_the_best(self, trials: list[Trial]) -> None:
+        eligible = [trial for trial in trials if not trial.missed]
+        best = min((trial.cost for trial in eligible), default=None)
+        for trial in eligible:
+            if trial.cost == best:
+                trial.credit = 1
+            elif aim := self.minimize or self.maximize:
+                better = "lower" if self.minimize else "higher"
+                trial.beaten = f" Another option has a {better} {narration.measure(aim)}."
+
     def _steps(self, trials: list[Trial], best: Trial, draw: Draw) -> list[Prose]:
         aim = self.minimize or self.maximize
         reasons = []
@@ -134,7 +144,8 @@ class Choice(Choosing, kw_only=True, tag="choice"):
             goals = "; ".join(goal.wording(best.scope) for goal in self.goals)
             reasons.append(f"meets what was asked ({goals})")
         if aim:
-            reasons.append(narration.superlative(aim, lowest=bool(self.minimize)))
+            extreme = "lowest" if self.minimize else "highest"
+            reasons.append(f"has the {extreme} {narration.measure(aim)}")
         reason = " and, of those that do, ".join(reasons) or "is right"
         steps = compared(trials, narration.about(best.label, f"{reason}."))
         return [*steps, *working.of_aim(aim, best.scope)] if steps else []
@@ -142,11 +153,3 @@ class Choice(Choosing, kw_only=True, tag="choice"):
 
 def _several(value: Any) -> tuple[Any, ...]:
     return value if isinstance(value, tuple) else (value,)
-
-
-def _credit_the_best(trials: list[Trial]) -> None:
-    eligible = [trial for trial in trials if not trial.missed]
-    best = min((trial.cost for trial in eligible), default=None)
-    for trial in eligible:
-        if trial.cost == best:
-            trial.credit = 1

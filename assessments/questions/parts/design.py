@@ -82,7 +82,10 @@ class DesignKey(PartKey, frozen=True, kw_only=True, tag="design"):
             return Mark(0, sentence(f"This design cannot run. {error.cause}"))
         except UnfitVariant:
             return Mark(0, sentence("This design's run is too large to measure."))
-        faults = [f"Not met{', and required' * goal.required}: {goal.text}." for goal in missed]
+        faults = [
+            f"{'Required goal' if goal.required else 'Goal'} missed: “{goal.text}”."
+            for goal in missed
+        ]
         feedback = sentence(" ".join([f"With your design, {happened}.", *faults]))
         if any(goal.required for goal in missed):
             return Mark(0, feedback)

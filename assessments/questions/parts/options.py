@@ -166,6 +166,8 @@ class Trial:
     # Lower is better.
     cost: Number
     happened: str
+    # Why it is wrong although it meets the goals.
+    beaten: str = ""
 
 
 class OptionsKey(PartKey, frozen=True, kw_only=True):
@@ -279,9 +281,8 @@ def _feedback(trial: Trial, draw: Draw) -> Prose:
         own = trial.spec.feedback.render(trial.scope) if trial.spec.feedback else NOTHING
         if not trial.happened:
             return own
-        # A goal without words of its own is plain from what happened.
-        missed = [f" Not met: {goal.wording(trial.scope)}." for goal in trial.missed if goal.text]
-    return joined(sentence(f"When this ran, {trial.happened}.{''.join(missed)}"), own)
+        missed = "".join(f" Goal missed: “{goal.wording(trial.scope)}”." for goal in trial.missed)
+    return joined(sentence(f"When this ran, {trial.happened}.{missed}{trial.beaten}"), own)
 
 
 def compared(trials: list[Trial], verdict: Prose) -> list[Prose]:

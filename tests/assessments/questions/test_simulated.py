@@ -170,6 +170,27 @@ def test_a_run_explains_itself_in_arithmetic_that_comes_to_the_key(part, top, ar
     assert arithmetic in explanation.html
 
 
+@pytest.mark.parametrize(
+    "more",
+    [
+        "events: [{at: 1, scale_to: 3}]",
+        "events: [{at: 1, pause: 10}]",
+        "downstream: {write_time: 1}",
+    ],
+)
+def test_the_average_is_not_blamed_where_something_else_delays_the_run(more):
+    top = scenario("type: kafka, partitions: 6", "count: 4", "jobs: 60, job_time: 1", more=more)
+    mistakes = [band.mistake for band in variant_of(DRAIN, top=top).key.parts[0].bands]
+    assert "average-not-busiest" not in mistakes
+
+
+def test_an_author_can_leave_the_timeline_out():
+    for explanation in ("", "explanation: Add it up."):
+        variant = variant_of(DRAIN, top=f"{GRADERS}\ntimeline: false\n{explanation}")
+        assert variant.explanation.markdown
+        assert TIMELINE_MARKER not in variant.explanation.html
+
+
 def test_the_timeline_is_drawn_at_review_time_where_the_author_put_it():
     variant = variant_of(
         DRAIN, top=f"{GRADERS}\nexplanation: 'See {{{{ timeline }}}} then {{{{ working }}}}'"
@@ -193,6 +214,12 @@ def test_the_right_option_is_whichever_wins_in_this_variant(captions):
 def test_an_options_feedback_is_what_happened_when_it_ran(captions):
     assert "the last job ended at 10 min" in graded(captions, "channel").feedback
     assert "order was not guaranteed" in graded(captions, "The edit").feedback
+
+
+def test_an_options_feedback_says_why_it_is_wrong(captions):
+    assert graded(captions, "edit").feedback.endswith("Goal missed: “order is guaranteed”.")
+    assert graded(captions, "video").feedback.endswith("Another option has a lower drain time.")
+    assert graded(captions, "track").feedback.endswith("order was guaranteed.")
 
 
 def test_the_workload_table(captions):

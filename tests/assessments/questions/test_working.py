@@ -33,3 +33,71 @@ def test_every_sum_is_right_and_the_last_figure_is_the_key(make, figure):
         else:
             last = re.findall(r"([\d,.]+) s(?: \([^)]*\))?\.$", text)[-1]
             assert worked_out(last) == pytest.approx(key, rel=1e-5), text
+
+
+def working(figure="sim.drain_time", runs=None, **scenario):
+    scenario = {"broker": {"type": "sqs"}, "consumers": {"count": 3}} | scenario
+    scenario["workload"] = [{"jobs": 240, "job_time": 0.3} | scenario.get("workload", {})]
+    part = {"id": "a", "type": "number", "answer": f"={figure}"}
+    question = {"id": "q", "scenario": scenario, "runs": runs, "parts": [part]}
+    return build(parse(json.dumps(question)), 0).explanation.markdown
+
+
+@pytest.mark.parametrize(
+    ("scenario", "phrases"),
+    [
+        (
+            {"broker": {"type": "sqs", "max_deliveries": 3}, "workload": {"poison": True}},
+            ["add 480 tries", "240 tries × 0.3 s = 72 s"],
+        ),
+        (
+            {"broker": {"type": "rabbitmq"}, "consumers": {"count": 3, "slowdown": [3, 1, 1]}},
+            ["consumer 0 takes 3 times as long", "dealt in turn", "80 jobs × 0.9 s = 72 s"],
+        ),
+        (
+            {"events": [{"at": 2, "crash": 0}]},
+            ["At 2 s, consumer 0 crashes.", "With 2 consumers in the end"],
+        ),
+        (
+            {"broker": {"type": "sqs_fifo"}, "workload": {"keys": 4}},
+            ["4 groups are worked through 3 at a time: 2 rounds × 18 s = 36 s"],
+        ),
+        (
+            {"broker": {"type": "kafka_share", "max_poll_records": 50}},
+            ["takes up to 50 jobs at a time", "100 jobs × 0.3 s = 30 s"],
+        ),
+        (
+            {
+                "broker": {"type": "kafka", "partitions": 3},
+                "consumers": {"count": 3, "concurrency": 3, "thread_by": "key"},
+                "workload": {"keys": 12},
+            },
+            ["of its 4 keys one thread gets 2: 2 × 20 jobs × 0.3 s = 12 s"],
+        ),
+        ({"workload": {"rate": 3}}, ["consumers keep up", "79.66667 s + 0.3 s = 79.96667 s"]),
+    ],
+)
+def test_what_shapes_a_run_is_named(scenario, phrases):
+    text = working(**scenario)
+    assert all(phrase in text for phrase in phrases), text
+
+
+def test_a_named_run_is_told_by_what_it_changes():
+    runs = {"big": {"set": {"consumers.count": 8}}}
+    text = working("sim.drain_time - runs.big.drain_time", runs)
+    assert "With the consumers set to 8" in text
+    assert text.endswith("The answer is 24 − 9 = 15.")
+
+
+@pytest.mark.parametrize(
+    ("formula", "ending"),
+    [
+        ("sim.jobs_per_consumer[0]", "is 80."),
+        ("max(sim.jobs_per_consumer) + 1", "is max(80, 80, 80) + 1 = 81."),
+        ("sim.jobs // 7 + sim.jobs % 7", "is floor(240 ÷ 7) + 240 mod 7 = 36."),
+        ("2 * len([n for n in sim.jobs_per_consumer if n > 0])", "is 2 × 3 = 6."),
+        ("sim.jobs + (sim.lost == 0)", "is 240 + 1 = 241."),
+    ],
+)
+def test_a_formula_is_shown_as_arithmetic_and_never_as_code(formula, ending):
+    assert working(formula).endswith(ending)
