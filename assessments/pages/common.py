@@ -33,8 +33,16 @@ def show(
     """A page, in the course of `membership` if there is one. A form with errors makes it a 400."""
     if membership:
         context |= {"course": membership.course, "membership": membership}
-    refused = any(isinstance(each, forms.BaseForm) and each.errors for each in context.values())
+    refused = [one for one in context.values() if isinstance(one, forms.BaseForm) and one.errors]
+    for form in refused:
+        _focus_first_error(form)
     return render(request, template, context, status=400 if refused else 200)
+
+
+def _focus_first_error(form: forms.BaseForm) -> None:
+    """The browser then scrolls to it, however far down the page it is."""
+    if first := next((field for field in form.visible_fields() if field.errors), None):
+        first.field.widget.attrs["autofocus"] = True
 
 
 def download(content: bytes, content_type: str, name: str) -> HttpResponse:

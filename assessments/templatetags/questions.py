@@ -56,10 +56,13 @@ def question_review(
         return render_to_string("parts/gap_review.html", context).strip()
 
     fields = fields_of(sheet, answers or {}, "q", locale)
+    right = reviewing.right_lists(sheet, verdicts, locale)
     return {
         "story": story(sheet, fields, fill),
         "for_staff": for_staff,
-        "parts": [(field, verdicts.get(field.part.id)) for field in fields],
+        "parts": [
+            (field, verdicts.get(field.part.id), right.get(field.part.id)) for field in fields
+        ],
     }
 
 

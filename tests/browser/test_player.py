@@ -17,6 +17,11 @@ broker: {type: kafka_share, partitions: 1, max_poll_records: 1}
 consumers: {count: 3}
 workload: [{jobs: 6, job_time: 600 ms}]
 """
+THREE_THREADS = """
+broker: {type: bullmq}
+consumers: {count: 1, concurrency: 3}
+workload: [{jobs: 5, job_time: 1 s}]
+"""
 THIRTY_MILLION = """
 broker: {type: kafka, partitions: 10}
 consumers: {count: 10}
@@ -72,6 +77,14 @@ def test_six_jobs_step_one_by_one_and_each_step_has_a_link(page, assert_accessib
     page.get_by_text("The run in words").click()
     expect(page.locator(".transcript")).to_contain_text("6 jobs completed")
     assert_accessible(page)
+
+
+def test_a_queues_jobs_are_numbered_as_narrated_and_do_not_hide_each_other(page, course):
+    page.emulate_media(reduced_motion="reduce")
+    page.goto(walkthrough(course, THREE_THREADS))
+    expect(page.locator(".job.running")).to_have_text(["1", "2", "3"])
+    expect(page.locator(".transcript")).to_contain_text("starts job 3")
+    assert len({job.bounding_box()["x"] for job in page.locator(".job.running").all()}) == 3
 
 
 def test_thirty_million_jobs_play_and_pause_inside_a_frame(page, live_server, course):

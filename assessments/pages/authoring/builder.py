@@ -95,7 +95,7 @@ def _add(request: HttpRequest, quiz: Quiz) -> HttpResponse:
         messages.error(request, error.message)
         return redirect("quiz-add", quiz.pk)
     if quiz.is_live:
-        messages.warning(request, "No attempt can start until you publish the quiz again.")
+        messages.info(request, "Learners get the new questions once you publish the changes.")
     return redirect("quiz-edit", quiz.pk)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from assessments import questions
+from assessments.pages.parts.asking import Field, fields_of
 from assessments.queries.review import ItemResult
 
 _STATUSES = {
@@ -56,6 +57,19 @@ def verdicts_of_result(result: ItemResult) -> dict[str, Verdict]:
         )
         for part_id, part in result.parts.items()
     }
+
+
+def right_lists(
+    sheet: questions.Sheet, verdicts: dict[str, Verdict], locale: str
+) -> dict[str, Field]:
+    """Keys that are lists, laid out as the learner's answer is, so that the two can be compared.
+
+    A corrected key that names something not on the learner's sheet is left out.
+    """
+    keys = (verdict.key for verdict in verdicts.values() if verdict.key)
+    answers = {key.id: key.response for key in keys if key.type in ("order", "match", "design")}
+    fields = fields_of(sheet, answers, "q", locale) if answers else []
+    return {field.part.id: field for field in fields if field.answer and not field.reading.error}
 
 
 def verdicts_of_try(graded: questions.Graded, key: questions.Key | None) -> dict[str, Verdict]:

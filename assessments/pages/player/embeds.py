@@ -122,6 +122,7 @@ def public(request: HttpRequest, code: str) -> HttpResponse:
 
 def _question(request: HttpRequest, embed: Embed, subject: replays.Subject) -> HttpResponse:
     now, locale, data = timezone.now(), embed.course.locale, request.POST
+    rates.spend(rates.EMBED_USES, by=embed.pk, now=now)
     if subject.sitter:
         practice.refuse_during_exam(*subject.sitter, now)
     ids, asked = embeds.variant_ids(embed), number_in(data, "variant")
@@ -132,7 +133,6 @@ def _question(request: HttpRequest, embed: Embed, subject: replays.Subject) -> H
     context: dict[str, Any] = {"embed": embed, "variant_id": variant.pk, "course": embed.course}
     graded = None
     if answers and "hint" not in data:
-        rates.spend(rates.EMBED_USES, by=embed.pk, now=now)
         try:
             answers = practising.readable(content.sheet, answers, locale)
             graded = questions.grade(content.key, answers, locale, defer_expensive=True)

@@ -6,13 +6,12 @@ from typing import Any
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_GET
 
 from assessments.models.courses import Role
-from assessments.pages.common import SignedInRequest, refusals_shown_on
+from assessments.pages.common import SignedInRequest, refusals_shown_on, show
 from assessments.queries import access, practice
 from assessments.questions import what_if
 from assessments.services import replays
@@ -27,12 +26,16 @@ BROKERS = {
 }
 
 
+def _count(label: str) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=1, max_value=what_if.MAX_COUNT)
+
+
 class WhatIfForm(forms.Form):
     broker = forms.ChoiceField(choices=BROKERS)
     key = forms.ChoiceField()
-    partitions = forms.IntegerField(min_value=1, max_value=what_if.MAX_COUNT, help_text="On Kafka.")
-    consumers = forms.IntegerField(min_value=1, max_value=what_if.MAX_COUNT)
-    concurrency = forms.IntegerField(label="Threads each", min_value=1, max_value=what_if.MAX_COUNT)
+    partitions = _count("Kafka partitions")
+    consumers = _count("Consumers")
+    concurrency = _count("Threads each")
 
     def __init__(self, request: HttpRequest, scenario: dict[str, Any]) -> None:
         asked = request.GET if "broker" in request.GET else None
@@ -55,7 +58,6 @@ def of_item(request: SignedInRequest, attempt_id: int, position: int) -> HttpRes
     attempt, membership = access.attempt_and_membership_for(request.user, attempt_id, Role.LEARNER)
     subject = replays.of_item(attempt, membership, position, timezone.now())
     context = {
-        "course": membership.course,
         "membership": membership,
         "title": f"Question {position}",
         "quiz_title": attempt.quiz.title,
@@ -70,7 +72,6 @@ def of_exercise(request: SignedInRequest, course_id: int, exercise_id: int) -> H
     membership = access.membership_for(request.user, course_id)
     exercise = practice.exercise_for(membership, exercise_id, timezone.now())
     context = {
-        "course": membership.course,
         "membership": membership,
         "title": exercise.variant.version.title,
         "back": reverse("exercise", args=[course_id, exercise_id]),
@@ -82,4 +83,4 @@ def _show(request: HttpRequest, subject: replays.Subject, context: dict[str, Any
     """A player inside another page asks the same address for the run alone."""
     if request.headers.get("Accept") == "application/json":
         return JsonResponse(replays.play(subject, None, timezone.now()))
-    return render(request, "player/replay.html", context | replay_context(request, subject))
+    return show(request, "player/replay.html", **context, **replay_context(request, subject))

@@ -34,7 +34,8 @@ export function duration(seconds) {
   if (seconds > 0 && seconds < 1) return `${figures.format(seconds * 1000)} ms`;
   if (seconds < 59.95) return `${figures.format(seconds)} s`;
   const rounded = Math.round(seconds);
-  const parts = { h: Math.floor(rounded / 3600), min: Math.floor(rounded / 60) % 60, s: rounded % 60 };
+  const [hours, min] = [Math.floor(rounded / 3600), Math.floor(rounded / 60) % 60];
+  const parts = hours < 48 ? { h: hours, min, s: rounded % 60 } : { days: Math.floor(hours / 24), h: hours % 24 };
   const shown = Object.entries(parts).filter(([, size]) => size);
   return shown.map(([unit, size]) => `${count(size)} ${unit}`).join(" ");
 }

@@ -7,11 +7,21 @@ const ROW = 16;
 const PLOT = 58;
 const GAP = 26;
 const CHARACTER = 6.6;
-const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
+const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200];
+const DAY = 86_400;
 const SERIES = [
-  ["lag", "Lag", (peak) => `${shortCount(peak)} jobs`],
+  ["lag", "Lag", (peak) => `${shortCount(peak)} ${peak === 1 ? "job" : "jobs"}`],
   ["oldest_age", "Oldest job’s age", duration],
 ];
+
+const peakOf = (runs, name) =>
+  Math.max(...runs.flatMap(({ trace }) => line(trace, name)).map(([, value]) => value));
+
+/** To 1, 2 or 5 times a power of ten. */
+function roundUp(number) {
+  const decade = 10 ** Math.floor(Math.log10(number));
+  return [1, 2, 5, 10].map((factor) => factor * decade).find((round) => round >= number);
+}
 
 export class Plots {
   constructor({ runs, marks }, end, width) {
@@ -31,6 +41,7 @@ export class Plots {
       ...SERIES.map((series, index) => this.drawPlot(runs, series, top + index * (PLOT + GAP))),
       ...this.ticks().map((at) => this.drawTick(at)),
       this.playhead,
+      ...SERIES.map((series, index) => this.drawTitle(runs, series, top + index * (PLOT + GAP))),
     );
   }
 
@@ -54,7 +65,8 @@ export class Plots {
         flags.push({ kind, text, at: resumed + trace.catch_up_time });
       }
       if (trace.drain_time !== null && (!flags.length || (marks.length && !asksCatchUp))) {
-        const text = whose(`${marks.length && !index ? "True finish" : "Ends"} at ${duration(trace.drain_time)}`);
+        const finish = trace.frames.lag.at(-1) ? "Last finish" : marks.length && !index ? "True finish" : "Ends";
+        const text = whose(`${finish} at ${duration(trace.drain_time)}`);
         flags.push({ kind, text, at: trace.drain_time });
       }
       return flags;
@@ -83,9 +95,13 @@ export class Plots {
     return svg("rect", { x, width, y: top, height: this.bottom - top, class: "pause" });
   }
 
-  drawPlot(runs, [name, title, spell], top) {
+  drawTitle(runs, [name, title, spell], top) {
+    return svg("text", { x: 6, y: top - 8 }, `${title}, up to ${spell(peakOf(runs, name))}`);
+  }
+
+  drawPlot(runs, [name], top) {
     const lines = runs.map(({ trace }) => line(trace, name));
-    const peak = Math.max(...lines.flat().map(([, value]) => value));
+    const peak = peakOf(runs, name);
     const y = (value) => top + PLOT * (1 - value / (peak || 1));
     const paths = lines.map((points, index) => {
       const d = `M${points.map(([at, value]) => `${this.x(at)} ${y(value)}`).join("L")}`;
@@ -101,15 +117,13 @@ export class Plots {
       {},
       svg("line", { x1: 0, x2: this.width, y1: y(0), y2: y(0), class: "axis" }),
       ...paths,
-      svg("text", { x: 0, y: top - 8 }, `${title}, up to ${spell(peak)}`),
     );
   }
 
   ticks() {
-    const least = this.end / Math.max(Math.floor(this.width / 90), 2);
-    const decade = 10 ** Math.floor(Math.log10(least));
-    const round = [1, 2, 5, 10].map((factor) => factor * decade).find((step) => step >= least);
-    const step = (least >= 1 && STEPS.find((each) => each >= least)) || round;
+    const least = this.end / Math.max(Math.floor(this.width / 110), 3);
+    const step =
+      least < 1 ? roundUp(least) : (STEPS.find((each) => each >= least) ?? DAY * Math.ceil(roundUp(least / DAY)));
     return Array.from({ length: Math.floor(this.end / step + 1e-9) + 1 }, (_, index) => index * step);
   }
 

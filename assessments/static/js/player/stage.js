@@ -7,15 +7,16 @@ const TOP = 24;
 const SMALLEST_JOB = 7;
 const SECONDS_TO_CROSS = 0.9;
 const JOB_STATES = {
-  usual: { waiting: "waiting", held: "delivered", running: "running", done: "done", dead: "failed" },
-  kafka_share: {
-    waiting: "available",
-    held: "acquired",
-    running: "running",
-    done: "acknowledged",
-    dead: "archived",
-  },
+  waiting: "waiting",
+  held: "delivered",
+  running: "running",
+  delayed: "waiting for a retry",
+  done: "done",
+  dead: "failed",
+  shed: "shed",
+  lost: "lost",
 };
+const SHARE_STATES = { waiting: "available", held: "acquired", done: "acknowledged", dead: "archived" };
 
 export class Stage {
   constructor(trace, width) {
@@ -24,20 +25,21 @@ export class Stage {
     this.row = rows <= 8 ? 32 : rows <= 16 ? 23 : 18;
     this.height = TOP + rows * this.row;
     const isNarrow = width < 440;
+    this.isNarrow = isNarrow;
     this.consumerWidth = isNarrow ? 92 : 170;
     this.consumerLeft = width - this.consumerWidth - 1;
     this.laneLeft = isNarrow ? 34 : 96;
     this.laneWidth = this.consumerLeft - this.laneLeft - (isNarrow ? 44 : 76);
     this.laneRight = this.laneLeft + this.laneWidth;
     this.name = (label) => shortened(label, isNarrow);
-    this.fullest = Math.max(1, ...trace.frames.unit_lag.flat());
+    this.fullest = Math.max(1, ...trace.frames.unit_lag.flatMap((lags) => this.lagsOfOne(lags)));
     this.cell = Math.min(this.laneWidth / Math.max(1, ...trace.units.map((unit) => unit.jobs)), 30);
     this.showsJobs = trace.jobs !== null && this.cell >= SMALLEST_JOB;
 
     this.owned = svg("path", { class: "owned" });
     this.lanes = trace.units.map((unit, index) => this.drawLane(unit, index));
     this.consumers = trace.consumers.map((consumer, index) => this.drawConsumer(consumer, index));
-    this.jobs = this.showsJobs ? trace.jobs.map((job) => this.drawJob(job)) : [];
+    this.jobs = this.showsJobs ? trace.jobs.map((job, index) => this.drawJob(job, index)) : [];
     const picture = svg(
       "svg",
       { viewBox: `0 0 ${width} ${this.height}`, class: "stage", "aria-hidden": "true" },
@@ -60,7 +62,8 @@ export class Stage {
     set(this.owned, { d: links.join("") });
     this.lanes.forEach((lane, index) => this.showLane(lane, index, state, moment));
     this.consumers.forEach((row, index) => this.showConsumer(row, index, state, moment, clock));
-    this.jobs.forEach((node, index) => this.showJob(node, this.trace.jobs[index], state));
+    const placed = this.consumers.map(() => 0);
+    this.jobs.forEach((node, index) => this.showJob(node, this.trace.jobs[index], state, placed));
     const facts = [
       `${count(state.lag)} unfinished`,
       `${count(state.running)} running`,
@@ -70,9 +73,14 @@ export class Stage {
     write(this.summary, (state.isPaused ? ["Paused", ...facts] : facts).join(" · "));
   }
 
+  /** A row that sums up many units is drawn at their mean, so that it does not dwarf the rest. */
+  lagsOfOne(lags) {
+    return lags.map((lag, index) => lag / this.trace.units[index].stands_for);
+  }
+
   laneHeading() {
     const kind = this.trace.unit_kind;
-    return kind === "queue" ? "The queue" : `${this.showsJobs ? "Jobs" : "Lag"} by ${kind}`;
+    return `${this.showsJobs ? "Jobs" : "Lag"}${kind === "queue" ? "" : ` by ${kind}`}`;
   }
 
   middle(index, rows) {
@@ -109,7 +117,7 @@ export class Stage {
   }
 
   showLane({ group, bar, lag, isHot }, index, state, moment) {
-    const width = (this.laneWidth * state.unitLag[index]) / this.fullest;
+    const width = (this.laneWidth * this.lagsOfOne(state.unitLag)[index]) / this.fullest;
     set(group, { class: classes("lane", { hot: isHot, told: moment?.unit === index }) });
     set(bar, { x: this.laneRight - width, width });
     write(lag, `${shortCount(state.unitLag[index])}${isHot ? " · busiest" : ""}`);
@@ -140,7 +148,8 @@ export class Stage {
     const told = moment?.consumer === index;
     set(group, { class: classes("consumer", { working, away, told, hot: isHot }) });
     const done = shortCount(state.consumerFinished[index]);
-    write(tally, working ? done : `${away ? "away" : "idle"} · ${done}`);
+    const hasRoomForBoth = !this.isNarrow || done.length <= 2;
+    write(tally, working || !hasRoomForBoth ? done : `${away ? "away" : "idle"} · ${done}`);
 
     const isLinked = working && unit !== null;
     set(link, { d: isLinked ? this.curve(unit, index) : "" });
@@ -155,26 +164,36 @@ export class Stage {
     });
   }
 
-  drawJob(job) {
+  /** Numbered as the narration does: by offset on Kafka, and elsewhere in order of arrival. */
+  drawJob(job, index) {
     const width = this.cell - 2;
-    const label = width >= 16 ? [svg("text", { x: width / 2, y: 0 }, job.offset)] : [];
+    const number = this.trace.unit_kind === "partition" ? job.offset : index + 1;
+    const label = width >= 2 + 7 * Math.max(String(number).length, 2) ? [svg("text", { x: width / 2, y: 0 }, number)] : [];
     return svg("g", {}, this.box(0, 0, width, ""), ...label);
   }
 
-  showJob(node, job, { time }) {
+  /** `placed` counts the running jobs that are already drawn at each consumer. */
+  showJob(node, job, { time, consumerRunning }, placed) {
     const [state, consumer] = jobAt(job, time);
     // The oldest job is nearest the consumers, and one that is running has gone over to its own.
     const [x, y] =
       state === "running"
-        ? [this.consumerLeft - this.cell - 2, this.middle(consumer, this.trace.consumers)]
+        ? this.besideConsumer(consumer, placed[consumer]++, consumerRunning[consumer])
         : [this.laneRight - (job.offset + 1) * this.cell + 1, this.middle(job.unit, this.trace.units)];
     const early = job.out_of_order && !["waiting", "held", undefined].includes(state);
     set(node, { class: classes(`job ${state ?? "absent"}`, { early }) });
     node.style.translate = `${x}px ${y}px`;
   }
 
+  /** Jobs that one consumer runs at once fan out towards the lanes. */
+  besideConsumer(consumer, place, running) {
+    const nearest = this.consumerLeft - this.cell - 2;
+    const apart = Math.min(this.cell, (nearest - this.laneRight) / Math.max(running - 1, 1));
+    return [nearest - place * apart, this.middle(consumer, this.trace.consumers)];
+  }
+
   legend() {
-    const names = JOB_STATES[this.trace.broker] ?? JOB_STATES.usual;
+    const names = { ...JOB_STATES, ...(this.trace.broker === "kafka_share" && SHARE_STATES) };
     const seen = new Set(this.trace.jobs?.flatMap((job) => job.states.map(([, state]) => state)));
     const entries = Object.entries(names).filter(([state]) => this.showsJobs && seen.has(state));
     if (this.showsJobs && this.trace.jobs.some((job) => job.out_of_order)) {
@@ -199,6 +218,8 @@ function standsOut(row, rows, load) {
 function shortened(label, isNarrow) {
   const numbered = /^(partition|consumer|group) (\d+)$/.exec(label);
   if (isNarrow && numbered) return numbered[1][0].toUpperCase() + numbered[2];
+  const others = /^([\d,]+) other /.exec(label);
+  if (others) return isNarrow ? `+${others[1]}` : `${others[1]} others`;
   const room = isNarrow ? 5 : 14;
   return capital(label.length > room ? `${label.slice(0, room - 1)}…` : label);
 }

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from django.http import QueryDict
 from django.template import Context, Template
+from django.utils.html import strip_tags
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,3 +53,14 @@ def test_whatever_a_rest_client_stored_can_be_shown(variant, value):
     graded = questions.grade(variant.key, answers, "en")
     context = {"sheet": sheet, "answers": answers, "graded": graded, "key": variant.key}
     assert BOTH_VIEWS.render(Context(context)).count("Which keep order?") == 2
+
+
+def test_a_key_that_is_a_list_is_laid_out_like_the_answer():
+    variant = questions.build(questions.parse(samples.EVERY_PART), seed=1)
+    graded = questions.grade(variant.key, {}, "en")
+    shown = {"sheet": variant.sheet, "answers": {}, "graded": graded, "key": variant.key}
+    items = re.findall(r"<li>(.*?)</li>", BOTH_VIEWS.render(Context(shown)), re.DOTALL)
+    words = [strip_tags(item).strip() for item in items]
+    assert words[:3] == ["Produce", "Deliver", "Acknowledge"]
+    assert set(words[3:5]) == {"Arrival rate → jobs a second", "Mean wait → seconds"}
+    assert [each.partition(":")[0] for each in words[5:]] == ["Assignor", "Consumers"]
