@@ -21,6 +21,10 @@ def cap(run: Figures) -> str:
             why = (
                 f"a message group is worked on by one consumer at a time, and the jobs form {units}"
             )
+        case "ordering_units" if _short_of_keys(run):
+            why = (
+                f"a key stays on one thread, and the jobs have {plural(result.parallelism, 'key')}"
+            )
         case "ordering_units":
             why = f"a partition is read by one consumer, and the jobs are on {units}"
         case "downstream":
@@ -30,6 +34,13 @@ def cap(run: Figures) -> str:
         case _:
             return f"With {consumers}, {at_once}."
     return f"With {consumers}, only {at_once}: {why}."
+
+
+def _short_of_keys(run: Figures) -> bool:
+    result, consumers = run.result, run.result.scenario.consumers
+    reading = min(result.slots // consumers.concurrency, result.unit_count)
+    threads = min(consumers.concurrency, result.scenario.broker.max_poll_records)
+    return consumers.thread_by == "key" and result.parallelism < reading * threads
 
 
 def job_time(run: Figures) -> Exact | None:

@@ -12,6 +12,11 @@ _MOST_TO_LIST = 4
 
 def of_run(run: Figures) -> Iterator[str]:
     result, scenario = run.result, run.result.scenario
+    if result.arrival_rate:
+        which = "The" if all(entry.rate for entry in scenario.workload) else "Some of the"
+        yield f"{which} jobs arrive over time, {thousands(run.figure('arrival_rate'))} a second."
+    if last := max(entry.start for entry in scenario.workload):
+        yield f"The last of the workload starts to arrive at {seconds(in_seconds(last))}."
     slow = [(n, factor) for n, factor in enumerate(scenario.consumers.slowdown) if factor != 1]
     if len(slow) > _MOST_TO_LIST:
         yield "The consumers work at different speeds."
@@ -21,7 +26,9 @@ def of_run(run: Figures) -> Iterator[str]:
     if scenario.downstream.write_time:
         write, size = in_seconds(scenario.downstream.write_time), scenario.downstream.batch_size
         yield f"Results are written {thousands(size)} at a time, in {seconds(write)} a write."
-    if len(scenario.events) <= _MOST_TO_LIST:
+    if len(scenario.events) > _MOST_TO_LIST:
+        yield f"The run has {len(scenario.events):,} events that bear on the consumers' work."
+    else:
         for event in sorted(scenario.events, key=lambda event: event.at):
             yield f"At {seconds(in_seconds(event.at))}, {_happening(event)}."
     if scenario.autoscale:

@@ -70,6 +70,11 @@ def _reckonings(run: Figures) -> Iterator[Reckoning]:
     pooled = result.unit_kind != "partition" or result.scenario.broker.type == "kafka_share"
     if each and result.bottleneck == "arrivals":
         yield from _keeping_up(run, each)
+    if each and result.parallelism == 1:
+        work = result.jobs * each
+        yield work, "The jobs run one after another", _product(result.jobs, work)
+    if each and result.jobs <= result.parallelism:
+        yield each, "No job has to wait for another", f"1 round × {seconds(each)}"
     if each and result.jobs % max(result.parallelism, 1) == 0:
         yield _in_rounds("The work splits evenly", result.jobs, result.parallelism, each)
     if result.unit_kind == "group" or (not pooled and threads == 1):

@@ -74,7 +74,20 @@ def working(figure="sim.drain_time", runs=None, **scenario):
             },
             ["of its 4 keys one thread gets 2: 2 × 20 jobs × 0.3 s = 12 s"],
         ),
-        ({"workload": {"rate": 3}}, ["consumers keep up", "79.66667 s + 0.3 s = 79.96667 s"]),
+        (
+            {
+                "broker": {"type": "kafka"},
+                "consumers": {"count": 1, "concurrency": 8, "thread_by": "key"},
+                "workload": {"keys": 2},
+            },
+            ["only 2 jobs can run at once: a key stays on one thread, and the jobs have 2 keys"],
+        ),
+        ({"consumers": {"count": 1}}, ["one after another: 240 jobs × 0.3 s = 72 s"]),
+        ({"workload": {"jobs": 2}}, ["No job has to wait for another"]),
+        (
+            {"workload": {"rate": 3}},
+            ["3 a second", "consumers keep up", "79.66667 s + 0.3 s = 79.96667 s"],
+        ),
     ],
 )
 def test_what_shapes_a_run_is_named(scenario, phrases):
