@@ -12,15 +12,18 @@ from simulator.autoscaler import Autoscaler
 from simulator.brokers import BROKERS
 from simulator.consumers import Consumer, Delivery
 from simulator.errors import Budget
+from simulator.failures import Failures
 from simulator.ledger import Ledger, Life
 from simulator.levers import Levers
 from simulator.log import Log, Note, Row
+from simulator.pace import Pace
 from simulator.pauses import Pauses
 from simulator.roster import Roster
 from simulator.scenario import FOREVER, Scenario
 from simulator.workload import Workload, draws
 
 STEPS_PER_TRY = 2
+_STEPS_PER_TICK = 40
 
 
 class Engine:
@@ -51,6 +54,7 @@ class Engine:
         self._running: list[tuple[int, int, int, Delivery]] = []
         self._timers: list[tuple[int, int, bool, Callable[[], None]]] = []
         self._one_off_timers = 0
+        self._calm_from = scenario.calm_from
         self._last_action = 0
         self._patience = 0
         self._order = count()
@@ -58,6 +62,7 @@ class Engine:
         self.levers = Levers(self)
         self.roster = Roster(self)
         self.broker = BROKERS[scenario.broker.type](self)
+        self.failures = Failures(self)
         self.roster.schedule_events()
         if scenario.autoscale:
             Autoscaler(self, scenario.autoscale)
@@ -98,13 +103,19 @@ class Engine:
 
     @property
     def is_undisturbed(self) -> bool:
-        """Every job has arrived, and the scenario has no event left."""
-        events = self.scenario.events
-        return self.arrived == self.workload.size and (not events or events[-1].at < self.now)
+        """Every job has arrived, and the scenario's events are over."""
+        return self.arrived == self.workload.size and self.now > self._calm_from
+
+    @property
+    def is_plain(self) -> bool:
+        """Every job runs once, for its job time."""
+        fails = self.failures.first_arrival < FOREVER
+        return not fails and self.levers.are_idle and self.broker.is_predictable()
 
     def run(self, *, leap: bool = True) -> None:
-        leap = leap and self.levers.are_idle and self.broker.is_predictable()
-        if not (leap and self.read_at < 0 and not self._timers and self._follow_plan()):
+        foreseeable = leap and self.read_at < 0 and not self._timers and self.is_plain
+        if not (foreseeable and self._follow_plan()):
+            leap = leap and self.levers.are_idle and self.broker.is_predictable()
             self._play(leap=leap and self.broker.can_leap())
         self.ledger.close()
 
@@ -125,8 +136,9 @@ class Engine:
         return True
 
     def _play(self, *, leap: bool) -> None:
-        if not leap:
-            self.budget.require(STEPS_PER_TRY * self.levers.expected_tries())
+        failures = self.failures.foreseen if self.stop == FOREVER else 0
+        self.budget.require(STEPS_PER_TRY * max(failures, 0 if leap else self.workload.size))
+        pace = Pace(self, may_leap=leap)
         while True:
             while self._running and self._running[0][0] == self.now:
                 self._end(heappop(self._running)[3])
@@ -135,9 +147,12 @@ class Engine:
             if self.now >= self._next_arrival:
                 self._admit()
             while self._timers and self._timers[0][0] == self.now:
-                self._fire()
+                self._fire(pace)
             if leap and self._leap():
+                pace = Pace(self, may_leap=leap)
                 continue
+            if self.budget.spent >= pace.due:
+                pace.check()
             self.levers.dispatch()
             if (coming := self._next_instant()) == FOREVER:
                 if self.ledger.settled < self.workload.size and not self.log.never_finishes:
@@ -151,7 +166,7 @@ class Engine:
         self.broker.close()
 
     def _is_over(self) -> bool:
-        if self.log.never_finishes:
+        if self.log.never_finishes and self.stop == FOREVER:
             return True
         if self.ledger.settled < self.workload.size or self._running:
             return False
@@ -167,13 +182,16 @@ class Engine:
             self._next_arrival = block.arrivals[self.arrived - start]
         self.levers.shed_arrivals(range(first, self.arrived))
 
-    def _fire(self) -> None:
+    def _fire(self, pace: Pace) -> None:
         _, _, one_off, action = heappop(self._timers)
-        self.budget.spend(1 if one_off else 40)
-        self._one_off_timers -= one_off
-        if one_off:
-            self._last_action = self.now
+        before = self.budget.spent
+        self.budget.spend(1 if one_off else _STEPS_PER_TICK)
         action()
+        if one_off:
+            self._one_off_timers -= 1
+            self._last_action = self.now
+        else:
+            pace.excuse(self.budget.spent - before)
 
     def _next_instant(self) -> int:
         now = self.now
@@ -205,7 +223,7 @@ class Engine:
     def _end(self, delivery: Delivery) -> None:
         self.roster.vacate(delivery)
         self.ledger.record_try(delivery, delivery.end)
-        if self.levers.fails(delivery.job):
+        if not self.failures.are_over and self.failures.strikes(delivery.job):
             self.broker.failed(delivery)
         else:
             self.log.counts["succeeded"] += 1
@@ -220,7 +238,10 @@ class Engine:
         heapify(self._running)
 
     def _leap(self) -> bool:
-        horizon = min(self._timers[0][0] if self._timers else FOREVER, self.stop)
+        trouble = FOREVER if self.failures.are_over else self.failures.first_arrival
+        if trouble <= self.now:
+            return False
+        horizon = min(self._timers[0][0] if self._timers else FOREVER, self.stop, trouble)
         stretches = self.broker.leap(horizon)
         if stretches is None or (not stretches and self._next_arrival >= horizon):
             return False

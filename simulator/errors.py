@@ -38,5 +38,6 @@ class Budget:
             )
 
     def spend(self, steps: int) -> None:
-        self.require(steps)
+        if self.spent + steps > self.limit:  # Checked here too, to save a call on every try.
+            self.require(steps)
         self.spent += steps

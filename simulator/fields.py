@@ -157,7 +157,9 @@ def text(value: Any, path: str) -> str:
 
 def one_of(*choices: str) -> Reader:
     def read(value: Any, path: str) -> str:
-        choice = value.strip().lower().replace("-", "_") if isinstance(value, str) else None
+        choice = (
+            "_".join(value.lower().replace("-", " ").split()) if isinstance(value, str) else None
+        )
         if choice is None or choice not in choices:
             raise InvalidScenario(path, f"cannot be {shown(value)}. {suggestion(choice, choices)}")
         return choice
@@ -186,10 +188,11 @@ def list_of(read_item: Reader, most: int) -> Reader:
     return read
 
 
-def mapping(value: Any, path: str) -> Mapping[Any, Any]:
+def mapping(value: Any, path: str, example: str = "") -> Mapping[Any, Any]:
     if not isinstance(value, dict | Mapping):
         subject = "must" if path else "a scenario must"
-        raise InvalidScenario(path, f"{subject} be a mapping of fields, not {shown(value)}.")
+        such = f", such as {{{example}: …}}" if example else ""
+        raise InvalidScenario(path, f"{subject} be a mapping of fields{such}, not {shown(value)}.")
     return value
 
 
@@ -199,7 +202,7 @@ def read_fields(
     """Read a mapping's fields. One that is null counts as left out."""
     prefix = f"{path}." if path else ""
     fields = {}
-    for name, item in mapping(value, path).items():
+    for name, item in mapping(value, path, next(iter(readers))).items():
         if name not in readers:
             raise InvalidScenario(
                 prefix + str(name)[:60], f"unknown field. {suggestion(name, readers)}"

@@ -1,4 +1,4 @@
-"""Starting jobs, and what bears on that under every broker: the downstream, shedding, failures."""
+"""Starting jobs, and what bears on that under every broker: the downstream and shedding."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ from simulator.consumers import Consumer
 from simulator.ledger import Life
 from simulator.log import Outcome
 from simulator.queues import EMPTY
-from simulator.scenario import FOREVER, Shedding
+from simulator.scenario import Shedding
 
 if TYPE_CHECKING:
     from simulator.engine import Engine
@@ -20,7 +20,6 @@ class Levers:
         self._downstream = scenario.downstream
         self._shedding = scenario.shedding or Shedding()
         self._retention = scenario.broker.retention
-        self._can_fail = any(entry.can_fail for entry in scenario.workload)
         self._can_drop = self._shedding.max_age is not None or self._retention is not None
         self._batches: dict[tuple[int, int], tuple[int, int]] = {}
         """For each thread: the jobs left in its write, and when its last job ended."""
@@ -28,30 +27,9 @@ class Levers:
 
     @property
     def are_idle(self) -> bool:
-        """Every job runs once, for its job time."""
+        """None drops a job or adds to its time."""
         sheds = self._can_drop or self._shedding.max_lag is not None
-        return not (self._can_fail or sheds or self._downstream.write_time)
-
-    def expected_tries(self) -> int:
-        """Roughly, so that a run far past its budget is refused before it starts."""
-        engine, total = self._engine, 0
-        limit = engine.broker.max_deliveries if engine.stop == FOREVER else 1
-        for block in engine.workload.parts:
-            entry = self._entries[block.entries[0]]
-            tries = (limit or 1) if entry.poison else min(entry.failures + 1, limit or FOREVER)
-            total += block.size * tries
-        return total
-
-    def fails(self, job: int) -> bool:
-        """Whether the try that has just ended failed, which is then counted."""
-        if not self._can_fail:
-            return False
-        entry = self._entries[self._engine.workload.entry[job]]
-        failures = self._engine.ledger.failures
-        if entry.poison or failures.get(job, 0) < entry.failures:
-            failures[job] = failures.get(job, 0) + 1
-            return True
-        return False
+        return not (sheds or self._downstream.write_time)
 
     def shed_arrivals(self, jobs: range) -> None:
         engine, most = self._engine, self._shedding.max_lag

@@ -85,15 +85,13 @@ def _read_broker(value: Any, path: str) -> BrokerSpec:
     return BrokerSpec(**given)
 
 
-_read_consumers = _section(
-    ConsumerSpec,
-    {
-        "count": _index,
-        "concurrency": _size,
-        "thread_by": one_of("any", "key"),
-        "slowdown": fields.list_of(fields.positive(10**6), MAX_SIZE),
-    },
-)
+_CONSUMER_FIELDS: dict[str, Reader] = {
+    "count": _index,
+    "concurrency": _size,
+    "thread_by": one_of("any", "key"),
+    "slowdown": fields.list_of(fields.positive(10**6), MAX_SIZE),
+}
+_read_consumers = _section(ConsumerSpec, _CONSUMER_FIELDS)
 
 _DISTRIBUTIONS: dict[str, dict[str, Reader]] = {
     "exponential": {"mean": span},
@@ -245,7 +243,23 @@ SCENARIO_FIELDS: dict[str, Reader] = {
 }
 
 
+# Where a field belongs that has lost its indentation.
+_SECTION_OF = {
+    name: section
+    for section, names in (
+        ("workload", ENTRY_FIELDS),
+        ("broker", BROKER_FIELDS),
+        ("consumers", _CONSUMER_FIELDS),
+    )
+    for name in names
+    if name not in SCENARIO_FIELDS
+}
+
+
 def read_scenario(value: object) -> Scenario:
+    for name in fields.mapping(value, "", "broker"):
+        if name in _SECTION_OF:
+            raise InvalidScenario(name, f"belongs under {_SECTION_OF[name]}.")
     scenario = Scenario(**read_fields(value, "", SCENARIO_FIELDS, required=["broker", "workload"]))
     levels = scenario.entities or next((list(e.each) for e in scenario.workload if e.each), [])
     if levels:

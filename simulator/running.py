@@ -49,7 +49,7 @@ def _until_caught_up(scenario: Scenario, budget: Budget) -> Engine:
     rate = sum(entry.rate for entry in scenario.workload if entry.jobs is None and entry.rate)
     if not rate:
         return _until(scenario, FOREVER, budget)
-    steady = _last_change(scenario)
+    steady = max(scenario.calm_from, *map(_entry_end, scenario.workload))
     threads = scenario.consumers.count * scenario.consumers.concurrency
     span = max(steady, int(20 * (threads + 1) * SECOND / rate))
     if scenario.autoscale:
@@ -81,16 +81,6 @@ def _time_caught_up(
         early, middle, late = course.waiting.over([steady + span // part for part in (4, 2, 1)])
         if span >= longest or (early <= middle <= late and engine.workload.size > _ENOUGH_JOBS):
             return None, engine.choices
-
-
-def _last_change(scenario: Scenario) -> int:
-    """After this, nothing happens but the endless streams."""
-    lasting = ("pause", "open_transaction")
-    events = [
-        event.at + (event.value if event.kind in lasting else event.restart_after or 0)
-        for event in scenario.events
-    ]
-    return max([*events, *map(_entry_end, scenario.workload)])
 
 
 def _entry_end(entry: Entry) -> int:

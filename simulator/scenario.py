@@ -151,5 +151,18 @@ class Scenario(Struct, frozen=True, kw_only=True):
         return self.broker.partitions + sum(e.value for e in self.events_of("add_partitions"))
 
     @property
+    def calm_from(self) -> int:
+        """When the last event is over, with the time-outs and the rebalance that it sets off."""
+        spec, ends = self.broker, [-1]
+        unnoticed = spec.session_timeout or spec.stall_timeout or spec.visibility_timeout or 0
+        for event in self.events:
+            if event.kind in ("pause", "open_transaction"):
+                ends.append(event.at + event.value)
+            else:
+                gone = max(unnoticed, event.restart_after or 0) if event.kind == "crash" else 0
+                ends.append(event.at + gone + spec.rebalance_time)
+        return max(ends)
+
+    @property
     def has_fixed_members(self) -> bool:
         return self.autoscale is None and not self.events_of("scale_to", "leave", "crash")

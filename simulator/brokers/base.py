@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import Lane, Leap, Server, by_thread, pool_of
+from simulator.leap import Lane, Leap, Lines, Server, by_thread, pool_of, throttled
 from simulator.log import NOBODY, Outcome, Stretch
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY, Queue
@@ -14,6 +14,8 @@ from simulator.series import Series
 
 if TYPE_CHECKING:
     from simulator.engine import Engine
+
+_MANY_TRIES = 1000
 
 
 class Broker:
@@ -28,7 +30,7 @@ class Broker:
         self.spec = engine.scenario.broker
         self.max_deliveries = self.spec.max_deliveries or self.default_max_deliveries
         self._futile_tries = 0
-        self._settled_before = -1
+        self._settled_before = self._futile_since = -1
 
     @cached_property
     def queues(self) -> list[Queue]:
@@ -118,21 +120,29 @@ class Broker:
         engine, job = self.engine, delivery.job
         engine.note(kind, delivery.consumer, job)
         entry = engine.scenario.workload[self.workload.entry[job]]
-        if self.max_deliveries or not (entry.poison or kind == "expiry"):
-            self._futile_tries = 0
-        elif self.ledger.settled != self._settled_before or not engine.is_undisturbed:
-            self._futile_tries, self._settled_before = 0, self.ledger.settled
+        endless = not self.max_deliveries and (entry.poison or kind == "expiry")
+        if not endless or self.ledger.settled != self._settled_before or not engine.is_undisturbed:
+            self._futile_tries, self._futile_since = 0, engine.now
+            self._settled_before = self.ledger.settled
         else:
             self._futile_tries += 1
-            if self._futile_tries > 2 * len(self.ledger.open) + 2 and not self._has_hope():
+            if self._futile_tries > self._tries_to_give_up and not self._has_hope():
                 engine.log.never_finishes = (
                     "A job fails on every try, and no delivery limit ever takes it away."
                     if entry.poison
                     else "A job outlasts its time-out on every try, so it keeps coming back."
                 )
 
+    @property
+    def _tries_to_give_up(self) -> int:
+        return 2 * len(self.ledger.open) + 2
+
     def _has_hope(self) -> bool:
-        """Some consumer is running a job that may yet be settled."""
+        """Some consumer is running a job that may yet be settled, or more consumers may come."""
+        if scaler := self.engine.scenario.autoscale:
+            wait = (scaler.first_check or 0) + 2 * scaler.interval + scaler.start_up
+            if self.engine.now <= self._futile_since + wait + self.spec.rebalance_time:
+                return True
         entries = self.engine.scenario.workload
         return any(
             self.may_count(delivery) and not entries[self.workload.entry[delivery.job]].poison
@@ -173,6 +183,12 @@ class Broker:
         """With every job settled, some are still to be delivered again."""
         return any(queue.peek() != EMPTY for queue in self.queues)
 
+    def headway(self) -> float:
+        """While no job is settled: how near the run is, from 0 to 1, to leaving that state."""
+        stuck = _MANY_TRIES < self._futile_tries <= self._tries_to_give_up
+        ends_there = self.engine.stop == FOREVER
+        return self._futile_tries / self._tries_to_give_up if stuck and ends_there else 0
+
     def close(self) -> None:
         for queue in self.queues:
             self.ledger.add_unfinished(queue.remaining())
@@ -194,7 +210,7 @@ class Broker:
         """How many jobs of one ordering unit can run at once."""
         return consumers * self.engine.scenario.consumers.concurrency
 
-    # Leaps. They are tried only where every job succeeds at its first try.
+    # Leaps. They are tried only while every job succeeds at its first try.
 
     def is_predictable(self) -> bool:
         """No time-out can take a job from a live consumer."""
@@ -246,8 +262,16 @@ class Broker:
         pauses = engine.pauses.closed_from(horizon)
         return Leap(self.workload, server, pauses, engine.budget).serve(pieces)
 
-    def serve_alone(self, pieces: list[Series], consumer: Consumer) -> list[Stretch]:
-        """The whole run of a consumer that has these jobs to itself."""
+    def serve_lines(self, lines: Lines) -> list[Stretch] | None:
+        """The whole run of consumers that each have some jobs to themselves."""
+        engine, limit = self.engine, self.engine.scenario.downstream.limit
+        if limit is None or not self.downstream_binds([consumer for consumer, _ in lines]):
+            return [x for consumer, pieces in lines for x in self._serve_alone(pieces, consumer)]
+        if engine.roster.keyed or engine.draw("downstream"):
+            return None
+        return throttled(engine, lines, limit)
+
+    def _serve_alone(self, pieces: list[Series], consumer: Consumer) -> list[Stretch]:
         if not self.engine.roster.keyed:
             return self.serve(pieces, pool_of([consumer], 0))
         threads = by_thread(self.workload, pieces, consumer.threads, self.engine.budget)

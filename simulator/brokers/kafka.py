@@ -137,8 +137,9 @@ class Kafka(Topic):
         consumer = delivery.consumer
 
         def try_again() -> None:
-            if consumer.running.get(delivery.thread) is not delivery:
-                return  # It crashed meanwhile.
+            crashed = consumer.running.get(delivery.thread) is not delivery
+            if crashed or self.engine.now == self.engine.stop:
+                return
             self.engine.roster.vacate(delivery)
             self.ledger.count_delivery(delivery.job)
             owns = self._owns(consumer, self.workload.partition[delivery.job])
@@ -254,6 +255,11 @@ class Kafka(Topic):
         readable = stable if self.spec.isolation == "read_committed" else high
         return Offsets(high, stable, start, end, max(readable - start, 0))
 
+    def headway(self) -> float:
+        again = (queue.returned[0] for queue in self.queues if queue.returned)
+        rereading = any(job not in self.ledger.open for job in again)
+        return 1 if rereading else super().headway()  # `_seek` has checked that this fits.
+
     def lag(self) -> int:
         self.engine.budget.spend(self.partitions * (2 + len(self.workload.blocks)))
         return sum(self.offsets(partition).lag for partition in range(self.partitions))
@@ -323,21 +329,15 @@ class Kafka(Topic):
         return [(consumer, owned) for consumer, owned in readers if owned and consumer.present]
 
     def plan(self) -> list[Stretch] | None:
-        readers = self._readers()
-        if self.downstream_binds([consumer for consumer, _ in readers]):
-            return None
-        return [x for reader, owned in readers for x in self.serve_alone(self.line(owned), reader)]
+        return self.serve_lines([(reader, self.line(owned)) for reader, owned in self._readers()])
 
     def can_leap(self) -> bool:
         return not self._in_polls and super().can_leap()
 
     def leap(self, horizon: int) -> list[Stretch] | None:
-        now = self.engine.now
-        readers = [
-            (consumer, [p for p in owned if self._state[p].closed_until <= now])
-            for consumer, owned in self._readers()
-        ]
-        if not all(self._is_calm(p, consumer) for consumer, owned in readers for p in owned):
+        now, reach = self.engine.now, self.workload.arrived_by(horizon - 1)
+        readers = [(c, list(filter(self._is_open, owned))) for c, owned in self._readers()]
+        if not all(self._is_calm(p, c, reach) for c, owned in readers for p in owned):
             return None
         if self.downstream_binds([consumer for consumer, _ in readers]):
             return None
@@ -349,9 +349,16 @@ class Kafka(Topic):
             stretches += served
         return stretches
 
-    def _is_calm(self, partition: int, owner: Consumer) -> bool:
+    def _is_open(self, partition: int) -> bool:
+        """A closed partition stays so until a timer fires."""
+        state = self._state[partition]
+        readable = self.queues[partition].peek() < self._first_unreadable(state)
+        return readable and state.closed_until <= self.engine.now
+
+    def _is_calm(self, partition: int, owner: Consumer, reach: int) -> bool:
+        """Its owner can simply read on, through the jobs below `reach`."""
         state = self._state[partition]
         handing_over = state.holder not in (None, owner)
         stale = any(delivery.stale for delivery in owner.running.values())
-        unreadable = self._first_unreadable(state) < EMPTY
+        unreadable = self._first_unreadable(state) < reach
         return not (self.queues[partition].returned or handing_over or stale or unreadable)

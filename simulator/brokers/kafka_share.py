@@ -194,7 +194,7 @@ class KafkaShare(Topic):
     def plan(self) -> list[Stretch] | None:
         consumers = self.engine.roster.by_rank
         size, locks = self.spec.max_poll_records, self.spec.max_record_locks
-        if consumers[0].threads > 1 or self._producer_batch > 1 or self.downstream_binds(consumers):
+        if self.engine.roster.keyed or self._producer_batch > 1:
             return None
         teams: dict[tuple[int, ...], list[Consumer]] = {}
         for consumer in consumers:
@@ -203,13 +203,17 @@ class KafkaShare(Topic):
             return None
         if any(len(owned) > 1 and (len(team) > 1 or size > locks) for owned, team in teams.items()):
             return None
+        one_thread = consumers[0].threads == 1
+        if one_thread and len(teams) == len(consumers):
+            return self.serve_lines([(c, self.line(self.assignment[c.number])) for c in consumers])
+        if self.downstream_binds(consumers):
+            return None
         stretches = []
         for owned, team in teams.items():
             line = self.line(list(owned))
-            singly = len(team) == 1 or (size == 1 and self._span_never_fills(line, team))
-            stretches += self.serve(
-                line, pool_of(team, 0) if singly else Batches(team, size, locks)
-            )
+            singly = one_thread and size == 1 and self._span_never_fills(line, team)
+            server = pool_of(team, 0) if singly else Batches(team, size, locks)
+            stretches += self.serve(line, server)
         return stretches
 
     def _span_never_fills(self, line: list[Series], team: list[Consumer]) -> bool:

@@ -70,15 +70,9 @@ class RabbitMQ(Broker):
 
     def plan(self) -> list[Stretch] | None:
         consumers = self.engine.roster.by_rank
-        if self.downstream_binds(consumers):
-            return None
         if self._window * len(consumers) >= self.workload.size:
-            return [
-                stretch
-                for place, consumer in enumerate(consumers)
-                for stretch in self.serve_alone(self._dealt(place, len(consumers)), consumer)
-            ]
-        if self.engine.roster.keyed:
+            return self.serve_lines([(c, self._dealt(c.rank, len(consumers))) for c in consumers])
+        if self.engine.roster.keyed or self.downstream_binds(consumers):
             return None
         return self.serve(self.pieces(), Windows(consumers, self._window))
 

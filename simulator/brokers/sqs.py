@@ -133,6 +133,6 @@ class SQS(Broker):
         if self.batch == 1:
             return super().plan()
         consumers = self.engine.roster.by_rank
-        if consumers[0].threads > 1 or self.downstream_binds(consumers):
+        if self.engine.roster.keyed or self.downstream_binds(consumers):
             return None
         return self.serve(self.pieces(), Batches(consumers, self.batch))

@@ -152,11 +152,17 @@ class SQSFifo(SQS):
         return Gates(engine, seats, self._order).in_batches(self.batch, fill=self._fills_batches)
 
     def _groups_taking_turns(self) -> int:
-        """How many, if equal jobs go round the groups. They then start and end in order."""
+        """How many, if equal jobs go round the groups. They then start in order."""
         blocks = self.workload.blocks
         if self.batch > 1 or self._order.is_drawn or len(blocks) != 1:
             return 0
         keys = blocks[0].keys
         cycles = keys.is_constant or (isinstance(keys.pattern, range) and keys.width == 1)
-        same_speed = len({consumer.factor for consumer in self.engine.roster.consumers}) == 1
-        return len(keys.pattern) if cycles and same_speed and blocks[0].times.is_constant else 0
+        if not cycles or not blocks[0].times.is_constant:
+            return 0
+        groups, threads = len(keys.pattern), self.engine.scenario.consumers.concurrency
+        times = [c.time_for(blocks[0].times[0]) for c in self.engine.roster.consumers]
+        slowest = max(times)
+        # At unequal speeds, a group's turn must not come again while the slowest has its job.
+        meanwhile = threads * sum(slowest // time + 1 for time in times)
+        return groups if min(times) == slowest or groups > meanwhile else 0

@@ -47,8 +47,18 @@ class Latencies:
         total = bisect_right(self._listed, limit)
         for firsts, step, turns in self._repeated:
             wholly = bisect_right(firsts, limit - (turns - 1) * step)
-            partly = firsts[wholly : bisect_right(firsts, limit)]
-            total += wholly * turns + sum([(limit - first) // step + 1 for first in partly])
+            reached = bisect_right(firsts, limit)
+            total += wholly * turns
+            if wholly == reached:
+                continue
+            # The rest are within the limit for some turns. Count by job or by turn, the shorter.
+            fewest, most = ((limit - firsts[at]) // step + 1 for at in (reached - 1, wholly))
+            if most - fewest < reached - wholly:
+                limits = range(limit - fewest * step, limit - most * step, -step)
+                total += fewest * (reached - wholly)
+                total += sum([bisect_right(firsts, lower) - wholly for lower in limits])
+            else:
+                total += sum([(limit - first) // step + 1 for first in firsts[wholly:reached]])
         return total
 
 

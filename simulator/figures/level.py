@@ -35,17 +35,21 @@ class Instants:
     def _add_regular(self, column: Series) -> None:
         """Line the turns up so that each spans less than a step; list the ragged ends."""
         size, step = len(column.pattern), column.step
-        firsts, turns = column.values(0, size), column.count // size
+        firsts, turns = sorted(column.values(0, size)), column.count // size
         self.listed += column.values(turns * size)
-        start = max(firsts)
-        leads = [-((first - start) // step) for first in firsts]
-        whole = max(turns - max(leads), 0)
-        for first, lead in zip(firsts, leads, strict=True):
-            times = range(first, first + turns * step, step)
-            self.listed += chain(times[:lead], times[lead + whole :])
-        if whole:
-            pattern = sorted(first + lead * step for first, lead in zip(firsts, leads, strict=True))
-            self.ticks.append(Series(pattern, whole * size, step))
+        # From `start` up to `stop`, every item of the pattern comes round once in each step.
+        start, stop = firsts[-1] - step + 1, firsts[0] + turns * step
+        if stop <= start:
+            self.listed += column.values(0, turns * size)
+            return
+        early, late = bisect_left(firsts, start), bisect_left(firsts, firsts[0] + step)
+        for first in firsts[:early]:
+            self.listed += range(first, start, step)
+        for first in firsts[late:]:
+            self.listed += range(stop + (first - stop) % step, first + turns * step, step)
+        moved = [start + (first - start) % step for first in firsts[:early]]
+        tick = Series(sorted(moved + firsts[early:]), FOREVER, step)
+        self.ticks.append(tick.part(0, tick.rank(stop)))
 
     def by(self, times: Sequence[int]) -> list[int]:
         """How many there have been by each of the ascending `times`."""

@@ -1,6 +1,7 @@
 """Finds the jobs that started before an earlier job of the same unit had finished."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from math import lcm
 
@@ -89,15 +90,19 @@ class _Windows:
 
     def _repeated(self, start: int, turns: int, window: int) -> int:
         """Consumers that drift apart change the count, so halve until both ends agree."""
-        first, last = (
-            self._visit(at, at + window, window) for at in (start, start + (turns - 1) * window)
-        )
-        if first == last:
-            return first * turns
-        half = turns // 2
-        return self._repeated(start, half, window) + self._repeated(
-            start + half * window, turns - half, window
-        )
+
+        @cache
+        def count(turn: int) -> int:
+            return self._visit(start + turn * window, start + (turn + 1) * window, window)
+
+        def total(first: int, last: int) -> int:
+            """Up to `last`, and without it."""
+            if count(first) == count(last) or last == first + 1:
+                return count(first) * (last - first)
+            middle = (first + last) // 2
+            return total(first, middle) + total(middle, last)
+
+        return total(0, turns - 1) + count(turns - 1)
 
     def _visit(self, start: int, stop: int, behind: int) -> int:
         """Count from `start` to `stop`, comparing also with that many jobs before `start`."""

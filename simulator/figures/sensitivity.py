@@ -72,7 +72,7 @@ def fixed_figures(engine: Engine) -> frozenset[str]:
     fixed = _OF_THE_SET_UP if scenario.has_fixed_members and not scenario.until else frozenset()
     if any(event.kind != "pause" for event in scenario.events):
         return fixed
-    calm = engine.levers.are_idle and engine.broker.is_predictable()
+    calm = engine.is_plain
     if calm and not scenario.until:
         fixed |= _OUTCOMES
     renames = bool(engine.choices & _RENAMINGS)

@@ -8,6 +8,17 @@ from simulator.leap.batches import Batches
 from simulator.leap.cycles import Leap, Server
 from simulator.leap.pool import Lane, pool_of
 from simulator.leap.threads import by_thread
+from simulator.leap.throttle import Lines, throttled
 from simulator.leap.windows import Windows
 
-__all__ = ["Batches", "Lane", "Leap", "Server", "Windows", "by_thread", "pool_of"]
+__all__ = [
+    "Batches",
+    "Lane",
+    "Leap",
+    "Lines",
+    "Server",
+    "Windows",
+    "by_thread",
+    "pool_of",
+    "throttled",
+]

@@ -1,8 +1,8 @@
-"""Consumers that each take a batch when free, and run its jobs one after another."""
+"""Consumers that each take a batch when free, and start its jobs in order."""
 
 from collections import deque
 from collections.abc import Hashable, Sequence
-from heapq import heappop, heappush
+from heapq import heappop, heappush, heapreplace
 
 from simulator.consumers import Consumer
 from simulator.leap.cycles import SEAT_BITS, SEAT_MASK, Server, Walk
@@ -11,17 +11,23 @@ from simulator.scenario import FOREVER
 
 
 class Batches(Server):
-    """`span` caps the jobs from the oldest unfinished batch to the newest job taken."""
+    """A consumer takes its next batch once it holds nothing and has a free thread.
+
+    With a `span`, it waits until the whole batch is done, and no more jobs than that lie between
+    the oldest unfinished batch and the newest job taken.
+    """
 
     def __init__(self, consumers: list[Consumer], size: int, span: int = FOREVER) -> None:
         self._consumers, self._size, self._most = consumers, size, span
         self._idle = list(range(len(consumers)))
         self._busy: list[int] = []
+        self._threads = [[0] * c.threads for c in consumers if c.threads > 1]
+        """With several, a heap for each consumer of the times at which they are free."""
         self._behind: deque[tuple[int, int]] = deque()
         """The end and the size of each batch in the span, other than the one being filled."""
         self._span = 0
         self._now = 0
-        """When the batch being filled was taken. It has `_filled` jobs and ends at `_end`."""
+        """When the batch being filled was taken. It has `_filled` jobs, and lasts to `_end`."""
         self._seat = self._filled = self._room = self._end = 0
 
     @property
@@ -32,6 +38,7 @@ class Batches(Server):
         busy, idle, now, end, seat = self._busy, self._idle, self._now, self._end, self._seat
         room, capacity = self._room, self._room + self._filled
         consumer, stop = self._consumers[seat], pauses.next_stop(now)
+        threads, waits = self._threads, self._most < FOREVER
         starts, ends, numbers = [], [], []
         for arrival, time in zip(arrivals, times, strict=True):
             if not room or arrival > now:
@@ -41,7 +48,7 @@ class Batches(Server):
                     now = arrival
                 if not idle and busy[0] >> SEAT_BITS > now:
                     now = busy[0] >> SEAT_BITS
-                if self._most < FOREVER:
+                if waits:
                     now, capacity = self._within_span(now, end, capacity - room, pauses)
                 else:
                     capacity = self._size
@@ -53,11 +60,17 @@ class Batches(Server):
                     heappush(idle, heappop(busy) & SEAT_MASK)
                 consumer = self._consumers[seat := heappop(idle)]
                 end, room = now, capacity
-            if end >= stop:
-                end = pauses.resume(end)
-            starts.append(end)
-            end += consumer.time_for(time) if consumer.factor else time
-            ends.append(end)
+            start = max(now, threads[seat][0]) if threads else end
+            if start >= stop:
+                start = pauses.resume(start)
+            finish = start + (consumer.time_for(time) if consumer.factor else time)
+            if threads:
+                heapreplace(threads[seat], finish)
+                end = max(end, finish) if waits else max(start, threads[seat][0])
+            else:
+                end = finish
+            starts.append(start)
+            ends.append(finish)
             numbers.append(consumer.number)
             room -= 1
         self._now, self._end, self._seat = now, end, seat
@@ -84,11 +97,13 @@ class Batches(Server):
         return now, (
             (self._seat, self._filled, self._room, self._end - now),
             frozenset([key - (now << SEAT_BITS) for key in self._busy]),
+            tuple([tuple(sorted([max(time - now, 0) for time in free])) for free in self._threads]),
             tuple([(end - now, size) for end, size in self._behind]),
         )
 
     def shift(self, time: int) -> None:
         self._now += time
         self._end += time
+        self._threads = [[free + time for free in threads] for threads in self._threads]
         self._busy = [key + (time << SEAT_BITS) for key in self._busy]
         self._behind = deque([(end + time, size) for end, size in self._behind])

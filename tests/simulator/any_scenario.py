@@ -40,6 +40,27 @@ def plain_scenario(seed):
     return scenario
 
 
+def crowded_scenario(seed):
+    """Threads that vie for the downstream, or that share batches."""
+    scenario, rng = plain_scenario(seed), Random(f"crowd {seed}")
+    scenario["consumers"] |= {"concurrency": rng.choice([1, 1, 2, 3]), "thread_by": "any"}
+    scenario["downstream"] = {"limit": rng.choice([1, 2, 3, None])}
+    if rng.random() < 0.4:
+        scenario["workload"] = [{"jobs": 200, "job_time": 0.5, "rate": rng.choice([None, 3, 5])}]
+        scenario["workload"][0] |= rng.choice([{}, {"keys": 16, "order": "interleaved"}])
+        scenario["key"] = scenario["keep_order"] = None
+    return scenario
+
+
+def briefly_failing_scenario(seed):
+    """A few jobs fail, so the engine may leap before and after them."""
+    scenario, rng = plain_scenario(seed), Random(f"brief {seed}")
+    scenario["broker"] |= {"max_deliveries": rng.randint(1, 3), "retry_delay": rng.choice([0, 0.7])}
+    entry = {"jobs": rng.randint(1, 4), "job_time": 0.5, "start": rng.choice([0, 0, 2, 9])}
+    scenario["workload"].insert(0, entry | rng.choice([{"poison": True}, {"failures": 2}]))
+    return scenario
+
+
 def troubled_scenario(seed):
     """Failures, time-outs and levers on top."""
     scenario, rng = plain_scenario(seed), Random(f"trouble {seed}")

@@ -5,6 +5,9 @@ from random import Random
 import pytest
 
 from simulator import InvalidScenario, OverBudget, Scenario, run
+from simulator.engine import Engine
+from simulator.errors import Budget
+from simulator.scenario import FOREVER
 from tests.simulator.any_scenario import troubled_scenario
 from tests.simulator.playing import jobs
 
@@ -19,6 +22,9 @@ GOOD = {"broker": {"type": "kafka", "partitions": 2}, "workload": [jobs(3)]}
         ({"broker": {"type": "rabbit"}}, "broker.type", "Did you mean rabbitmq?"),
         ({"broker": {"type": "kafka", "prefetch": 1}}, "broker.prefetch", "belongs to rabbitmq"),
         ({"broker": {"type": "sqs", "max_messages": 11}}, "broker.max_messages", "at most 10"),
+        ({"broker": "kafka"}, "broker", "such as {type: …}, not 'kafka'"),
+        ({"partitions": 3}, "partitions", "belongs under broker"),
+        ({"rate": 3}, "rate", "belongs under workload"),
         ({"broker": None}, "broker", "is required"),
         ({"consumers": {"count": 0}}, "consumers.count", "1 or more"),
         ({"consumers": {"count": 1.5}}, "consumers.count", "whole number"),
@@ -52,7 +58,7 @@ def test_a_mistake_is_named(change, field, cause):
 @pytest.mark.parametrize(
     "entry",
     [
-        jobs(10**9, poison=True),
+        jobs(10**9, failures=1),
         jobs(10**9, {"distribution": "exponential", "mean": 1}),
         jobs(10**9, rate=5, arrivals="poisson"),
         jobs(10**9, keys=10**8, skew=1),
@@ -61,6 +67,38 @@ def test_a_mistake_is_named(change, field, cause):
 def test_too_much_work_is_refused_before_it_is_begun(entry):
     with pytest.raises(OverBudget, match="4,000,000 steps"):
         run(Scenario.parse(GOOD | {"workload": [entry]}))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"workload": [jobs(1, 0.001, poison=True)], "until": "1 d"},
+        {"broker": {"type": "sqs", "visibility_timeout": 1}, "workload": [jobs(390_000, 5)]},
+        {"downstream": {"limit": 45}, "events": [{"at": 3, "scale_to": 50}]},
+    ],
+)
+def test_a_run_that_turns_out_too_long_is_refused_by_its_pace(fields):
+    plain = {"broker": {"type": "sqs"}, "consumers": {"count": 40}, "workload": [jobs(10**7)]}
+    scenario, budget = Scenario.parse(plain | fields), Budget(800_000)
+    with pytest.raises(OverBudget):
+        Engine(scenario, scenario.until or FOREVER, budget).run()
+    assert budget.spent < budget.limit / 30
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"broker": {"type": "sqs_fifo"}, "workload": [jobs(6000, keys=1, poison=True)]},
+        {"workload": [jobs(3, start="4 h")], "autoscale": {}},
+        {
+            "workload": [jobs(10**6, 0.001, rate=500)],
+            "events": [{"at": 24, "rewind_to": 0}],
+        },
+    ],
+)
+def test_a_slow_start_is_not_mistaken_for_such_a_run(fields):
+    scenario = Scenario.parse({"broker": {"type": "kafka"}} | fields)
+    assert run(scenario, budget=200_000).work > 20_000
 
 
 def test_a_caller_can_lower_the_budget():

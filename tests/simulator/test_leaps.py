@@ -11,7 +11,13 @@ from simulator.engine import Engine
 from simulator.errors import Budget
 from simulator.figures.order import jobs_out_of_order
 from simulator.scenario import FOREVER
-from tests.simulator.any_scenario import BROKERS, plain_scenario, troubled_scenario
+from tests.simulator.any_scenario import (
+    BROKERS,
+    briefly_failing_scenario,
+    crowded_scenario,
+    plain_scenario,
+    troubled_scenario,
+)
 
 
 def played(mapping, *, leap):
@@ -29,8 +35,8 @@ def lives(log):
     return sorted(row[:4] for row in rows(log.finished + log.dropped + log.unfinished))
 
 
-def check_leap(seed):
-    mapping = plain_scenario(seed)
+def check_leap(seed, make=plain_scenario):
+    mapping = make(seed)
     leapt, stepped = played(mapping, leap=True), played(mapping, leap=False)
     assert rows(leapt.log.tries) == rows(stepped.log.tries), seed
     assert lives(leapt.log) == lives(stepped.log), seed
@@ -83,6 +89,12 @@ def check_trouble(seed):
 def test_a_leap_gives_exactly_what_stepping_gives(first):
     for seed in range(first, 240, len(BROKERS)):
         check_leap(seed)
+
+
+@pytest.mark.parametrize("make", [crowded_scenario, briefly_failing_scenario])
+def test_so_it_does_under_a_downstream_limit_and_around_failures(make):
+    for seed in range(60):
+        check_leap(seed, make)
 
 
 @pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)

@@ -407,3 +407,49 @@
   autoscale: {start_up: 5}
   workload: [{jobs: 3, job_time: 1, start: 1}]
   expect: {drain_time: 38}
+- why: a job that fails for ever is tried 60 times in the minute asked for
+  broker: {type: kafka}
+  workload: [{jobs: 1, job_time: 1, poison: true}]
+  until: 60
+  expect: {drain_time: null, redelivered: 59, jobs_per_consumer: [60]}
+- why: partition 0 is stuck for ever, but partition 1 gets a new owner at 45.5
+  broker: {type: kafka, partitions: 2, session_timeout: 45}
+  consumers: {count: 3}
+  workload: [{jobs: 1, job_time: 1, poison: true}, {jobs: 5, job_time: 1, partition: 1}]
+  events: [{at: 0.5, crash: 1}]
+  expect: {drain_time: null, completed: 5}
+- why: partition 0 is stuck for ever, but the consumer of partition 1 is back at 50.5
+  broker: {type: kafka, partitions: 2}
+  consumers: {count: 2}
+  workload: [{jobs: 1, job_time: 1, poison: true}, {jobs: 5, job_time: 1, partition: 1}]
+  events: [{at: 0.5, crash: 1, restart_after: 50}]
+  expect: {drain_time: null, completed: 5}
+- why: partition 0 is stuck for ever, but a second consumer joins at 60
+  broker: {type: kafka, partitions: 2}
+  autoscale: {lag_threshold: 1, min_consumers: 1, start_up: 60}
+  workload: [{jobs: 1, job_time: 1, poison: true}, {jobs: 5, job_time: 1, partition: 1}]
+  expect: {drain_time: null, completed: 5}
+- why: partition 0 is stuck for ever, but partition 1 can be read from 100
+  broker: {type: kafka, partitions: 2, isolation: read_committed}
+  consumers: {count: 2}
+  workload: [{jobs: 1, job_time: 1, poison: true}, {jobs: 5, job_time: 1, partition: 1}]
+  events: [{at: 0, open_transaction: 100, partition: 1}]
+  expect: {drain_time: null, completed: 5}
+- why: the last job arrives at 1,499.99995; 6 million arrive in the pause, and 8 more before one ends
+  broker: {type: kafka, partitions: 20}
+  consumers: {count: 20}
+  downstream: {limit: 10}
+  workload: [{jobs: 30000000, job_time: 0.4 ms, rate: 20000}]
+  events: [{at: 0, pause: 300}]
+  expect: {drain_time: 1500.00035, peak_concurrency: 10, peak_lag: 6000008, busy_consumers: 20}
+- why: 1.2 million arrive while the transaction is open, and 8 more before one ends
+  broker: {type: kafka, partitions: 10, isolation: read_committed}
+  consumers: {count: 10}
+  workload: [{jobs: 30000000, job_time: 0.4 ms, rate: 20000}]
+  events: [{at: 100, open_transaction: 60}]
+  expect: {drain_time: 1500.00035, peak_lag: 1200008}
+- why: three tries and thirty million jobs share ten slots
+  broker: {type: sqs, max_deliveries: 3}
+  consumers: {count: 10}
+  workload: [{jobs: 1, job_time: 1, poison: true}, {jobs: 30000000, job_time: 1}]
+  expect: {drain_time: 3000001, dead_lettered: 1, redelivered: 2}
