@@ -1,6 +1,9 @@
 """A quick first look at a question, for callers with thousands to check."""
 
+import re
 from typing import Any
+
+from msgspec.structs import replace
 
 from assessments.questions.drawing import draw_values, seeded
 from assessments.questions.errors import UnfitVariant
@@ -12,6 +15,9 @@ from assessments.questions.parts.quantity import Quantity
 from assessments.questions.question import Question
 
 Row = dict[str, Any]
+
+# Maths, HTML, images and gaps.
+_MAY_BREAK = re.compile(r"[$<\[]")
 
 
 def looks_fit(question: Question) -> bool:
@@ -25,11 +31,21 @@ def looks_fit(question: Question) -> bool:
         return False
     try:
         rows = _telling_rows(question) if question.table else [{}]
+        if not question.names:
+            question = _without_plain_prose(question)
         draws = (draw_values(question, seeded(0, 0), row) for row in rows)
         variants = [fit_variant(question, draw, seed=0) for draw in draws]
     except UnfitVariant:
         return False
     return bool(variants) and not any(guessable(question, variants, sampled=False))
+
+
+def _without_plain_prose(question: Question) -> Question:
+    """Rendering is most of a fixed question's cost, and plain prose cannot fail."""
+    texts = filter(None, (question.text, *question.explanation))
+    if not question.parts or any(one.slots or _MAY_BREAK.search(one.source) for one in texts):
+        return question
+    return replace(question, text=None, explanation=())
 
 
 def _telling_rows(question: Question) -> list[Row]:

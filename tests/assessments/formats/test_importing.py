@@ -66,3 +66,7 @@ def test_correcting_a_key_keeps_the_id():
 
 def test_a_name_cannot_steer_where_its_file_goes():
     assert outcomes("::../../x::A? {T}")[0].id.startswith("x-")
+
+
+def test_broken_maths_in_the_text_is_reported():
+    assert "not valid LaTeX" in imported(moodle("essay", text=r"So \(x^\)")).notes
