@@ -34,6 +34,17 @@ _DRAWS_TO_MEASURE = 600
 _MAX_CORNERS = 32
 _MAX_NAMES = 64
 _MAX_PROBLEMS = 20
+# Each of these belongs to one draw, and is found for certain when that draw is built.
+_BAD_LUCK = frozenset(
+    {
+        "duplicate-options",
+        "mistake-inside-tolerance",
+        "no-passing-design",
+        "no-right-option",
+        "rounded-value",
+        "tie",
+    }
+)
 
 
 Item = TypeVar("Item")
@@ -46,6 +57,8 @@ class Report(Struct, frozen=True):
     # How many distinct fit variants there are: counted if `exhaustive`, or else estimated.
     distinct: int
     exhaustive: bool
+    # The problems that a pool cannot get round by passing over a few unlucky draws.
+    obstacles: tuple[Problem, ...]
 
     @property
     def ok(self) -> bool:
@@ -64,8 +77,9 @@ def check(question: Question, samples: int | None = None) -> Report:
         part.id: [variant.key.parts[index].answer for variant in variants]
         for index, part in enumerate(question.parts)
     }
-    problems = (one for one in survey.problems.values() if one.code not in question.waive)
-    return Report(tuple(problems), keys, survey.distinct, survey.exhaustive)
+    problems = tuple(one for one in survey.problems.values() if one.code not in question.waive)
+    obstacles = tuple(one for one in problems if not (survey.mostly_fit and one.code in _BAD_LUCK))
+    return Report(problems, keys, survey.distinct, survey.exhaustive, obstacles)
 
 
 class _Survey:
@@ -88,6 +102,10 @@ class _Survey:
             return found
         combinations = min(math.prod(self._sizes.values()), 10**15)
         return max(found, round(combinations * self._allowed * found / len(self._tried)))
+
+    @property
+    def mostly_fit(self) -> bool:
+        return 2 * self._unfit <= len(self._tried)
 
     @property
     def _saturated(self) -> bool:

@@ -15,9 +15,8 @@ UNBUILDABLE = (questions.UnfitVariant, questions.InvalidQuestion)
 
 def draw(version: TemplateVersion, quiz: Quiz) -> list[Variant]:
     """A pool, not yet stored, of a question that passes its checks."""
-    report = questions.check(version.question)
-    if not report.ok:
-        raise questions.UnfitVariant(*report.problems)
+    if obstacles := questions.check(version.question).obstacles:
+        raise questions.UnfitVariant(*obstacles)
     pool = _undealt_first(_unpractised(version, quiz), version, quiz)
     for regrade in regrades.accepted(quiz, version.template_id):
         for index, content in enumerate(pool):
