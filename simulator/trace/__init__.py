@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from simulator.engine import Engine
 from simulator.figures.course import Course
 from simulator.scenario import SECOND
-from simulator.trace.frames import consumer_frames, with_units
+from simulator.trace.frames import consumer_frames, frame_times, full_frames
 from simulator.trace.moments import Narrator
 from simulator.trace.rows import Rows
 from simulator.trace.stories import MOST_JOBS, job_stories
@@ -14,9 +14,31 @@ if TYPE_CHECKING:
     from simulator.result import Result
 
 _MOST_CHANGES = 40
+_INSTANT = 1000  # A microsecond, which still shows in the seconds of a long run.
 
 
 def build_outline(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
+    frames = consumer_frames(engine, course, rows, frame_times(engine, course))
+    return {**_heading(result, engine, course, rows), "frames": frames}
+
+
+def build_trace(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
+    stories = job_stories(engine, rows) if result.jobs <= MOST_JOBS else None
+    moments = Narrator(result, engine, course, rows).moments(stories)
+    # The oldest age drops at the very end, and would otherwise slope down from the frame before.
+    wanted = [*(moment.at for moment in moments), max(course.duration - _INSTANT, 0)]
+    return {
+        **_heading(result, engine, course, rows),
+        "unit_kind": result.unit_kind,
+        "units": rows.describe_units(),
+        "owners": _owners(engine, rows),
+        "frames": full_frames(engine, course, rows, frame_times(engine, course, wanted)),
+        "jobs": stories,
+        "moments": [moment.described(rows) for moment in moments],
+    }
+
+
+def _heading(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
     end = course.duration
     return {
         "version": 1,
@@ -31,21 +53,6 @@ def build_outline(result: "Result", engine: Engine, course: Course, rows: Rows) 
             for number, row in rows.describe_consumers()
         ],
         "pauses": _spans(engine.pauses.spans(), end),
-        "frames": consumer_frames(engine, course, rows),
-    }
-
-
-def build_trace(result: "Result", engine: Engine, course: Course, rows: Rows) -> dict[str, Any]:
-    outline = build_outline(result, engine, course, rows)
-    stories = job_stories(engine, rows) if result.jobs <= MOST_JOBS else None
-    return {
-        **outline,
-        "unit_kind": result.unit_kind,
-        "units": rows.describe_units(),
-        "owners": _owners(engine, rows),
-        "frames": with_units(outline["frames"], engine, course, rows),
-        "jobs": stories,
-        "moments": Narrator(result, engine, course, rows).moments(stories),
     }
 
 

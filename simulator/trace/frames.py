@@ -1,7 +1,7 @@
 """The state of a run at up to 121 instants."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from operator import sub
 from typing import Any
@@ -20,8 +20,9 @@ _SAMPLE_SIZE = 8000
 _GOLDEN = 0.6180339887498949  # Its multiples fall in step with no pattern in the jobs.
 
 
-def consumer_frames(engine: Engine, course: Course, rows: Rows) -> dict[str, list[Any]]:
-    times = _frame_times(engine, course)
+def consumer_frames(
+    engine: Engine, course: Course, rows: Rows, times: list[int]
+) -> dict[str, list[Any]]:
     by_row = _tries_by_row(engine.log.tries, rows)
     started = [Instants(starts for starts, _ in tries).by(times) for tries in by_row]
     ended = [Instants(ends for _, ends in tries).by(times) for tries in by_row]
@@ -34,10 +35,10 @@ def consumer_frames(engine: Engine, course: Course, rows: Rows) -> dict[str, lis
     }
 
 
-def with_units(
-    frames: dict[str, list[Any]], engine: Engine, course: Course, rows: Rows
+def full_frames(
+    engine: Engine, course: Course, rows: Rows, times: list[int]
 ) -> dict[str, list[Any]]:
-    log, times = engine.log, _frame_times(engine, course)
+    log, frames = engine.log, consumer_frames(engine, course, rows, times)
     series = course.series(times)
     lives = log.finished + log.dropped + log.unfinished
     return {
@@ -49,12 +50,13 @@ def with_units(
     }
 
 
-def _frame_times(engine: Engine, course: Course) -> list[int]:
+def frame_times(engine: Engine, course: Course, wanted: Iterable[int] = ()) -> list[int]:
+    """Each change or, where those are too many, an even sample with the `wanted` times added."""
     log, end = engine.log, course.duration
     if changes := _few_changes(log.tries + log.dropped + log.finished + log.unfinished, end):
         return changes
-    notable = [course.peak_lag[1], course.resumed, course.caught_up or 0]
-    notable += [note.at for note in log.notes if note.kind in ("crash", "scale")][:7]
+    notable = {course.peak_lag[1], course.resumed, course.caught_up or 0, *wanted}
+    notable.update([note.at for note in log.notes if note.kind in ("crash", "scale")][:7])
     steps = MOST_FRAMES - 1 - len(notable)
     steps -= steps % 10
     evenly = {end * step // steps for step in range(steps + 1)}

@@ -31,6 +31,10 @@ class Moment(NamedTuple):
     unit: int | None = None
     consumer: int | None = None
 
+    def described(self, rows: Rows) -> dict[str, Any]:
+        row = None if self.consumer is None else rows.of_consumer(self.consumer)
+        return {**self._asdict(), "at": self.at / SECOND, "consumer": row}
+
 
 def spoken(nanoseconds: float) -> str:
     return duration(nanoseconds / SECOND)
@@ -40,23 +44,14 @@ class Narrator:
     def __init__(self, result: "Result", engine: Engine, course: Course, rows: Rows) -> None:
         self._result, self._engine, self._course, self._rows = result, engine, course, rows
 
-    def moments(self, stories: list[dict[str, Any]] | None) -> list[dict[str, Any]]:
+    def moments(self, stories: list[dict[str, Any]] | None) -> list[Moment]:
         end = self._course.duration
         # In order of importance, as the last are left out where there are too many.
         middle = [*self._start(), *self._backlog(), *self._finishes(), *self._pauses()]
         middle += [*self._notes(), *self._steps(stories or [])]
         middle = [moment for moment in middle if moment.at <= end][: MOST_MOMENTS - 2]
         middle.sort(key=lambda moment: (moment.at, moment.kind in ("start", "idle", "step")))
-        return [
-            {
-                **moment._asdict(),
-                "at": moment.at / SECOND,
-                "consumer": None
-                if moment.consumer is None
-                else self._rows.of_consumer(moment.consumer),
-            }
-            for moment in [self._opening(), *middle, self._ending()]
-        ]
+        return [self._opening(), *middle, self._ending()]
 
     def _opening(self) -> Moment:
         result, workload = self._result, self._engine.workload

@@ -109,6 +109,7 @@ def check_trace(result, seed):
     assert len(json.dumps(trace)) < 200_000, seed
     assert list(map(sum, frames["unit_lag"])) == frames["lag"], seed
     assert list(map(sum, frames["consumer_running"])) == frames["running"], seed
+    assert len(frames["time"]) <= 121, seed
     times = [moment["at"] for moment in trace["moments"]]
     assert times == sorted(times), seed
     if trace["jobs"] and not result.duplicates and not result.unfinished and not result.redelivered:

@@ -32,6 +32,14 @@ def test_idle_consumers_and_the_busiest_unit_are_marked_and_told():
     assert trace["jobs"] is None
 
 
+def test_a_sampled_run_has_a_frame_at_each_moment_and_just_before_the_end():
+    trace = play({"type": "kafka", "partitions": 3}, 2, jobs(701, 0.4)).trace()
+    frames = trace["frames"]
+    assert {moment["at"] for moment in trace["moments"]} <= set(frames["time"])
+    assert frames["consumer_finished"][frames["time"].index(93.2)] == [233, 233]
+    assert frames["oldest_age"][-2:] == [pytest.approx(187.2), 0]
+
+
 def test_a_crash_shows_in_presence_and_ownership():
     broker = {"type": "kafka", "partitions": 2, "session_timeout": 5}
     trace = play(broker, 2, jobs(400), events=[{"at": 10, "crash": 1}]).trace()
