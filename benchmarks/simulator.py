@@ -43,6 +43,24 @@ def workloads(jobs: int) -> dict[str, dict[str, Any]]:
     }
 
 
+def harder(jobs: int) -> dict[str, Scenario]:
+    """Random times with something in the way. The last two are played one job at a time."""
+    work = {"jobs": jobs, "job_time": {"distribution": "exponential", "mean": 0.1}}
+    poisoned = [{"jobs": jobs // 100, "job_time": 0.1, "poison": True}, work]
+
+    def on(broker: str, **options: int) -> Scenario:
+        fields = {"type": broker, **BROKERS[broker], **options}
+        return {"broker": fields, "consumers": {"count": 12}, "workload": [work]}
+
+    return {
+        "kafka, downstream limit": on("kafka") | {"downstream": {"limit": 5}},
+        "sqs, batches on 3 threads": on("sqs") | {"consumers": {"count": 12, "concurrency": 3}},
+        "kafka, poison jobs first": on("kafka", max_deliveries=3) | {"workload": poisoned},
+        "rabbitmq, poison jobs first": on("rabbitmq", max_deliveries=3) | {"workload": poisoned},
+        "kafka_share, 12 members on 5 partitions": on("kafka_share", partitions=5),
+    }
+
+
 def catch_up(partitions: int, consumers: int, jobs: int) -> Scenario:
     """The pause lasts for a fifth of the arrivals: five minutes, at thirty million jobs."""
     return {
@@ -73,7 +91,7 @@ def race(name: str, small: Scenario, large: Scenario, target: int) -> str:
     ours, theirs, ours_large, theirs_large = cpu_seconds(
         *(partial(run, scenario) for scenario in (small, large) for run in runs)
     )
-    jobs = large["workload"][0]["jobs"]
+    jobs = sum(entry["jobs"] for entry in large["workload"])
     return (
         f"| {name} | {jobs / theirs_large:,.0f} | {jobs / ours_large:,.0f} | {theirs / ours:.1f}× "
         f"| {theirs_large / ours_large:.1f}× | {target}× | {ours_large / ours:.1f}× |"
@@ -93,6 +111,8 @@ def races() -> Iterator[str]:
             large["keys"] *= 10
             sizes = ({**fleet, "workload": [entry]} for entry in (small, large))
             yield race(f"{broker}, {name}", *sizes, target=3)
+    for name, small in harder(JOBS).items():
+        yield race(name, small, harder(10 * JOBS)[name], target=3)
     for partitions, consumers in CATCH_UPS:
         jobs = random.randint(3 * JOBS, 4 * JOBS)
         sizes = (catch_up(partitions, consumers, size) for size in (jobs, 10 * jobs))
