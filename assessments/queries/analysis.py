@@ -72,12 +72,19 @@ class QuestionAnalysis:
         return self.figures.suggests_wrong_key
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class QuizAnalysis:
-    attempts: int
+    papers: Sequence[statistics.Paper[int]]
     scores: statistics.Distribution
-    alpha: statistics.Figure
     questions: list[QuestionAnalysis]
+
+    @property
+    def attempts(self) -> int:
+        return len(self.papers)
+
+    @cached_property
+    def alpha(self) -> statistics.Figure:
+        return statistics.cronbach_alpha(self.papers)
 
     def question(self, slug: str) -> QuestionAnalysis:
         for question in self.questions:
@@ -112,9 +119,8 @@ def analyse(quiz: Quiz) -> QuizAnalysis:
     comparisons = fairness.compare_draws(_draws(shares))
     rulings = adjustments.in_force(adjustments.rulings_by_quiz([quiz.pk])[quiz.pk])
     return QuizAnalysis(
-        attempts=len(papers),
+        papers=papers,
         scores=statistics.distribution(scores),
-        alpha=statistics.cronbach_alpha(papers),
         questions=[
             QuestionAnalysis(
                 template=template,

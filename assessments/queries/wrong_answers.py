@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from assessments import questions
@@ -36,10 +37,14 @@ def unnamed(question: QuestionAnalysis) -> Unnamed:
     items = AttemptItem.objects.filter(attempt__in=wrong, template=question.template)
     variants = Variant.contents({question.marks[pk].variant_id for pk in wrong})
     answers: dict[str, list[WrongAnswer]] = defaultdict(list)
+    shown = cache(lambda variant_id, index: variants[variant_id].key.parts[index].shown)
     for attempt_id, given, locale in items.values_list("attempt", "answers", "attempt__locale"):
-        variant = variants[question.marks[attempt_id].variant_id]
-        for key in variant.key.parts:
-            if key.id in wrong[attempt_id] and (one := _describe(variant, key, given, locale)):
+        variant_id = question.marks[attempt_id].variant_id
+        variant = variants[variant_id]
+        for index, key in enumerate(variant.key.parts):
+            if key.id not in wrong[attempt_id]:
+                continue
+            if one := _describe(variant, key, shown(variant_id, index), given, locale):
                 answers[key.id].append(one)
     found = {part: wrong_answers.frequent(part, own) for part, own in answers.items()}
     return Unnamed(
@@ -53,7 +58,7 @@ def unnamed(question: QuestionAnalysis) -> Unnamed:
 
 
 def _describe(
-    variant: questions.Variant, key: Any, answers: dict[str, Any], locale: str
+    variant: questions.Variant, key: Any, shown: str, answers: dict[str, Any], locale: str
 ) -> WrongAnswer | None:
     # A part that was marked down by hand may be blank or unreadable.
     reading = questions.read(variant.sheet, key.id, answers.get(key.id), locale)
@@ -64,7 +69,7 @@ def _describe(
         right = float("inf" if key.answer == "never" else key.answer)
         params = {name: size for name, size in variant.params.items() if type(size) in (int, float)}
         patterns = list(wrong_answers.number_patterns(float(value), right, params))
-        return WrongAnswer(f"{reading.read_as}, where the key was {key.shown}", patterns)
+        return WrongAnswer(f"{reading.read_as}, where the key was {shown}", patterns)
     if key.type == "text":
         value = " ".join(value.casefold().split())
     elif key.type == "multi_choice":

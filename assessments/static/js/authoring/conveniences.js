@@ -10,7 +10,7 @@ for (const button of all("[data-copy]")) {
       await navigator.clipboard.writeText(field.value);
       button.textContent = "Copied";
     } catch {
-      button.textContent = "Selected"; // A frame, or a page over plain http, may not copy.
+      button.textContent = "Selected: now copy it"; // A frame, or a page over plain http, may not copy.
     }
   });
 }

@@ -73,7 +73,7 @@ export class Plots {
     });
     const answers = marks.map(({ at, read_as }) => ({
       at,
-      kind: "series-4 answer",
+      kind: "series-3 answer",
       text: `Your answer: ${read_as}${at > this.end ? " →" : ""}`,
     }));
     return [...truths, ...answers].sort((one, other) => other.at - one.at);
