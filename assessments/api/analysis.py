@@ -121,7 +121,7 @@ class QuestionAnalysis(ApiView):
     def get(self, request: Request, quiz_id: int, slug: str) -> Response:
         """Read one question's statistics, with its frequent wrong answers."""
         quiz = access.quiz_for(self.user, quiz_id, Role.ASSISTANT)
-        return self.answer(analysis.analyse(quiz).question(slug))
+        return self.answer(analysis.analyse_question(quiz, slug))
 
 
 class ReportList(ApiView):

@@ -12,12 +12,12 @@ from typing import Any
 import msgspec
 from django.db.models import Min, QuerySet, TextField
 from django.db.models.functions import Cast
-from django.http import Http404
 
 from assessments.models.attempts import Attempt, ProblemReport
 from assessments.models.bank import Template, Variant
 from assessments.models.quizzes import Quiz
 from assessments.queries import adjustments, regrades
+from assessments.queries.access import only_or_404
 from assessments.rules import fairness, scoring, statistics
 from assessments.rules.scoring import ItemMark
 
@@ -86,25 +86,30 @@ class QuizAnalysis:
     def alpha(self) -> statistics.Figure:
         return statistics.cronbach_alpha(self.papers)
 
-    def question(self, slug: str) -> QuestionAnalysis:
-        for question in self.questions:
-            if question.template.slug == slug:
-                return question
-        raise Http404
-
 
 def analyse(quiz: Quiz) -> QuizAnalysis:
+    return _analyse(quiz, regrades.questions_of(quiz))
+
+
+def analyse_question(quiz: Quiz, slug: str) -> QuestionAnalysis:
+    template = only_or_404([each for each in regrades.questions_of(quiz) if each.slug == slug])
+    return _analyse(quiz, [template]).questions[0]
+
+
+def _analyse(quiz: Quiz, templates: Sequence[Template]) -> QuizAnalysis:
+    """Every question's scores bear on the figures, but only those of `templates` are reported."""
     rows = first_attempts(quiz).values_list(
         "pk", "state", "grade__score", "grade__max_score", "grade__marks_json"
     )
-    marks: dict[int, dict[int, ItemMark]] = defaultdict(dict)
+    marks: dict[int, dict[int, ItemMark]] = {template.pk: {} for template in templates}
     shares: _Shares = defaultdict(lambda: defaultdict(list))
     papers: list[dict[int, tuple[float, float]]] = []
     scores = []
     for attempt_id, state, score, max_score, marks_json in rows:
         items = scoring.read_marks(marks_json)
         for item in items:
-            marks[item.template_id][attempt_id] = item
+            if item.template_id in marks:
+                marks[item.template_id][attempt_id] = item
         if state != Attempt.State.GRADED:
             items = [item for item in items if _is_marked(item)]
         elif max_score:
@@ -129,7 +134,7 @@ def analyse(quiz: Quiz) -> QuizAnalysis:
                 comparisons=comparisons.get(template.pk, []),
                 rulings=rulings.get(template.pk, {}),
             )
-            for template in regrades.questions_of(quiz)
+            for template in templates
         ],
     )
 

@@ -41,7 +41,7 @@ def overview(request: SignedInRequest, quiz_id: int) -> HttpResponse:
 @login_required
 def question(request: SignedInRequest, quiz_id: int, slug: str) -> HttpResponse:
     quiz, membership = access.quiz_and_membership_for(request.user, quiz_id, Role.ASSISTANT)
-    figures = analysis.analyse(quiz).question(slug)
+    figures = analysis.analyse_question(quiz, slug)
     by_parameter = groupby(figures.comparisons, attrgetter("parameter"))
     reported = analysis.reports(quiz).filter(variant__version__template=figures.template)
     return show(
