@@ -1,9 +1,14 @@
+from importlib.util import find_spec
+
 import pytest
 from django.utils import timezone
 
 from assessments.models.courses import Role
 from assessments.services import accounts, courses
 from tests import stories
+
+# `make test` installs no browser driver.
+collect_ignore = [] if find_spec("playwright") else ["browser", "openedx"]
 
 
 @pytest.fixture
