@@ -144,3 +144,11 @@ def test_the_text_takes_the_width_that_there_is(editor):
         editor.set_viewport_size({"width": width, "height": 800})
         text, frame = (editor.locator(name).bounding_box() for name in (".ace_editor", ".source"))
         assert text["width"] == pytest.approx(frame["width"], abs=3)
+
+
+def test_a_draft_quiz_leads_to_the_count_of_a_questions_variants(page, sign_in, instructor):
+    quiz = stories.draft_quiz(instructor.course)
+    sign_in(instructor.user)
+    page.goto(reverse("quiz-edit", args=[quiz.pk]))
+    page.get_by_role("link", name="Check and count its variants").click()
+    expect(page.locator("#preview .stats dd").first).to_have_text("60")

@@ -92,7 +92,8 @@ class Player extends HTMLElement {
       this.seek(share * this.end);
     });
     this.readout = html("span", { class: "readout small" });
-    const controls = [this.toggle, this.back, this.next, this.scrubber, this.readout];
+    const timeline = html("span", { class: "scrubbing" }, this.scrubber, this.readout);
+    const controls = [this.toggle, this.back, this.next, timeline];
     return html("div", { class: "controls", role: "group", "aria-label": "Player" }, ...controls);
   }
 
