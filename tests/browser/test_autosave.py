@@ -3,14 +3,11 @@
 import pytest
 from django.contrib.sessions.models import Session
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from assessments.models.accounts import User
 from tests import stories
 from tests.assessments.pages import samples
-
-pytest.importorskip("playwright")
-from playwright.sync_api import expect
-
 from tests.browser.exam_page import SAVES, ExamPage
 
 pytestmark = pytest.mark.browser

@@ -30,8 +30,8 @@ def links(tmp_path):
 
 
 def test_a_learner_takes_the_opening_question_and_an_instructor_sees_a_class(browser, links):
-    page, failures = browser.new_page(), []
-    page.on("response", lambda response: response.status < 400 or failures.append(response.url))
+    page, responses = browser.new_page(), []
+    page.on("response", lambda response: responses.append(response))
     page.goto(links["Learner"])
     page.get_by_role("button", name="Start the quiz").click()
 
@@ -52,4 +52,5 @@ def test_a_learner_takes_the_opening_question_and_an_instructor_sees_a_class(bro
     page.goto(links["Instructor"])
     page.get_by_role("link", name="Gradebook").click()
     page.get_by_text("Simulated learner 01").wait_for()
-    assert not failures
+    # A save sent again while the first is on its way gets 412, which the page expects.
+    assert [each.url for each in responses if each.status >= 400 and each.status != 412] == []

@@ -1,12 +1,9 @@
 import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from tests import stories
 from tests.assessments.pages import samples
-
-pytest.importorskip("playwright")
-from playwright.sync_api import expect
-
 from tests.browser.exam_page import ExamPage
 
 pytestmark = pytest.mark.browser

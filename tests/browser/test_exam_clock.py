@@ -3,13 +3,10 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from assessments.services import invigilating, quizzes
 from tests import stories
-
-pytest.importorskip("playwright")
-from playwright.sync_api import expect
-
 from tests.browser.exam_page import ExamPage
 
 pytestmark = pytest.mark.browser

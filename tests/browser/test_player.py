@@ -1,13 +1,11 @@
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from playwright.sync_api import expect
 
 from assessments.services import embeds
 from tests import stories
 from tests.assessments.pages.player.samples import BACKLOG, jobs_in
-
-pytest.importorskip("playwright")
-from playwright.sync_api import expect
 
 pytestmark = pytest.mark.browser
 
