@@ -10,7 +10,8 @@ import httpx
 from benchmarks import harness, paper
 from benchmarks.servers import wait_until
 
-ATTEMPTS, CLASS_SIZE, STORED_RESPONSES = 100, 600, 1_000_000
+WARM_UP = 40  # Each thread of each web process has its own connection and plans.
+ATTEMPTS, CLASS_SIZE, STORED_RESPONSES = 200, 600, 1_000_000
 _learners = (f"learner-{number}" for number in itertools.count())
 
 
@@ -35,7 +36,7 @@ def attempt_cost(bench: harness.Bench, api: httpx.Client, quiz: int) -> harness.
         api.post(f"/attempts/{attempt['id']}/submit").raise_for_status()
         assert "explanation" in api.get(f"/attempts/{attempt['id']}").json()["items"][0]
 
-    for _ in range(10):
+    for _ in range(WARM_UP):
         sit()
     return bench.measure(sit, times=ATTEMPTS)
 

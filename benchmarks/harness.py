@@ -8,6 +8,7 @@ with harness.bench() as bench:
 
 import contextlib
 import os
+import statistics
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ import psutil
 from assessments import site
 from benchmarks.deployment import Deployment, deployed
 
-FLOOR_REQUESTS = 300
+FLOOR_REQUESTS, ROUNDS = 200, 5
 
 
 @dataclass(frozen=True)
@@ -55,23 +56,30 @@ class Bench:
         return httpx.Client(base_url=self.deployment.url, cookies=cookies, timeout=60)
 
     def measure(self, work: Callable[[], object], *, times: int = 1, units: int = 1) -> Cost:
-        """Do `work`, which holds `units` units, `times` times, between two runs of the floor."""
-        before = self.floor_ms()
-        cpu, wall = self._time(work, times)
-        return Cost(cpu / units, wall / units, (before + self.floor_ms()) / 2)
+        """Do `work`, which holds `units` units, `times` times.
+
+        It takes turns with the floor, so that both meet the machine in the same state.
+        """
+        rounds = min(times, ROUNDS)
+        floors, cpu, wall = [self.floor_ms()], 0.0, 0.0
+        for turn in range(rounds):
+            spent, waited = self._time(work, len(range(turn, times, rounds)))
+            cpu, wall = cpu + spent, wall + waited
+            floors.append(self.floor_ms())
+        return Cost(cpu / times / units, wall / times / units, statistics.fmean(floors))
 
     def floor_ms(self) -> float:
         def request() -> None:
             self._floor.put("/floor/1", json={"value": "180 s"}).raise_for_status()
 
-        return self._time(request, FLOOR_REQUESTS)[0]
+        return self._time(request, FLOOR_REQUESTS)[0] / FLOOR_REQUESTS
 
     def _time(self, work: Callable[[], object], times: int) -> tuple[float, float]:
         cpu, wall = cpu_seconds(self.deployment), time.perf_counter()
         for _ in range(times):
             work()
         wall, cpu = time.perf_counter() - wall, cpu_seconds(self.deployment) - cpu
-        return 1000 * cpu / times, 1000 * wall / times
+        return 1000 * cpu, 1000 * wall
 
 
 @contextlib.contextmanager

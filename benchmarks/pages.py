@@ -11,7 +11,6 @@ import httpx
 from benchmarks import harness, paper
 
 SIZES = {1: 60, 10: 20, 100: 4}  # Questions in the exam, and how many learners sit it.
-WARM_UP = 2
 
 
 def sources(count: int, rng: random.Random) -> list[str]:
@@ -70,14 +69,16 @@ def measure(bench: harness.Bench, size: int, learners: int) -> list[Any]:
 
     rng = random.Random()
     api = bench.deployment.api()
-    course_id, quiz = paper.draft(api, sources(size, rng), pool_size=learners + WARM_UP)
+    course_id, quiz = paper.draft(api, sources(size, rng), pool_size=2 * learners)
     paper.publish(api, quiz)
     course = Course.objects.get(pk=course_id)
-    browsers = [bench.browser(stories.join(course).user) for _ in range(learners + WARM_UP)]
+    # The first half warm the server up.
+    browsers = [bench.browser(stories.join(course).user) for _ in range(2 * learners)]
     for browser in browsers:
         browser.get(f"/quizzes/{quiz}").raise_for_status()
 
-    weight = max(compressed_kb(one, sit(one, quiz, rng)) for one in browsers[learners:])
+    pages = [sit(browsers.pop(), quiz, rng) for _ in range(learners)]
+    weight = compressed_kb(browsers[0], max(pages, key=len))
     cost = bench.measure(lambda: sit(browsers.pop(0), quiz, rng), times=learners, units=size)
     return [size, cost.cpu_ms, cost.floors, 10, weight, 100]
 
