@@ -357,10 +357,10 @@ class Migration(migrations.Migration):
                     "is_pending",
                     models.BooleanField(help_text="A part waits for a worker or a marker."),
                 ),
-                ("marks_json", models.TextField()),
+                ("marks_json", models.BinaryField()),
                 (
                     "remarks_json",
-                    models.TextField(
+                    models.BinaryField(
                         help_text="Apart from the marks, which statistics read in bulk."
                     ),
                 ),

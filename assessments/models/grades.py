@@ -34,8 +34,9 @@ class Grade(models.Model):
     max_score = points_field()
     penalty = points_field(default=0, help_text="Points already taken off for lateness.")
     is_pending = models.BooleanField(help_text="A part waits for a worker or a marker.")
-    marks_json = models.TextField()
-    remarks_json = models.TextField(
+    # Bytes, because psycopg escapes each quotation mark in a batch of texts, and slowly.
+    marks_json = models.BinaryField()
+    remarks_json = models.BinaryField(
         help_text="Apart from the marks, which statistics read in bulk."
     )
     cause = models.CharField(max_length=12, choices=Cause)
