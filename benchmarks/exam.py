@@ -94,9 +94,15 @@ def main() -> None:
 
     names = ["a 10-question attempt over REST", "closing and grading an attempt at the deadline"]
     harness.table(
-        ["work", "CPU-ms", "floor requests", "target", "with 1,000,000 responses"],
         [
-            [name, cost.cpu_ms, cost.floors, target, later.floors]
+            "work",
+            "CPU-ms",
+            "floor requests",
+            "target",
+            *(f"{unit} with 1,000,000 responses" for unit in ("CPU-ms", "floors")),
+        ],
+        [
+            [name, cost.cpu_ms, cost.floors, target, later.cpu_ms, later.floors]
             for name, cost, target, later in zip(names, empty, [20, 0.8], full, strict=True)
         ],
     )

@@ -61,11 +61,12 @@ class Bench:
         It takes turns with the floor, so that both meet the machine in the same state.
         """
         rounds = min(times, ROUNDS)
-        floors, cpu, wall = [self.floor_ms()], 0.0, 0.0
+        floors, cpu, wall = [self.floor_ms() for _ in range(ROUNDS + 1 - rounds)], 0.0, 0.0
         for turn in range(rounds):
             spent, waited = self._time(work, len(range(turn, times, rounds)))
             cpu, wall = cpu + spent, wall + waited
             floors.append(self.floor_ms())
+        floors += [self.floor_ms() for _ in range(ROUNDS - rounds)]
         return Cost(cpu / times / units, wall / times / units, statistics.fmean(floors))
 
     def floor_ms(self) -> float:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 
@@ -7,3 +8,4 @@ def setup() -> None:
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessments.site.settings")
     django.setup()
+    gc.set_threshold(20_000)  # A class's marks are many small objects, and none is in a cycle.

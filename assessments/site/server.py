@@ -27,7 +27,6 @@ def serve(listener: socket.socket, *, processes: int) -> None:
     application = WSGIHandler()
     import_module(settings.ROOT_URLCONF)  # Now, so that no learner's request waits for it.
     gc.freeze()
-    gc.set_threshold(20_000)  # A class's marks are many small objects, and none is in a cycle.
     if settings.REDIS_URL:
         connections.close_all()
         _Gunicorn(application, listener, processes).run()
