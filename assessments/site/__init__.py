@@ -1,4 +1,3 @@
-import gc
 import os
 
 
@@ -8,4 +7,3 @@ def setup() -> None:
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "assessments.site.settings")
     django.setup()
-    gc.set_threshold(20_000)  # A class's marks are many small objects, and none is in a cycle.
