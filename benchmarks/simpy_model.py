@@ -7,6 +7,7 @@ an arrival only while someone could take it, and no figures until the run is ove
 from collections import defaultdict, deque
 from collections.abc import Hashable, Mapping
 from heapq import heappop, heappush
+from math import ceil
 from typing import Any
 
 import simpy
@@ -313,7 +314,7 @@ class KafkaShare(Pulled):
         self.available: list[list[int]] = [[] for _ in range(partitions)]
         self.given: list[list[list[int]]] = [[] for _ in range(self.count)]
         self.released: list[list[int]] = [[] for _ in range(self.count)]
-        for seat in range(max(partitions, self.count)):
+        for seat in range(partitions * ceil(self.count / partitions)):
             self.given[seat % self.count].append(self.available[seat % partitions])
 
     def put(self, job: int) -> None:

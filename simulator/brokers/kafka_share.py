@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from simulator.brokers import assignors
 from simulator.brokers.topic import Offsets, Topic
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import Batches, pool_of
+from simulator.leap import Batches, Polls, pool_of
 from simulator.log import Outcome, Stretch
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY
@@ -199,10 +199,10 @@ class KafkaShare(Topic):
         teams: dict[tuple[int, ...], list[Consumer]] = {}
         for consumer in consumers:
             teams.setdefault(tuple(self.assignment[consumer.number]), []).append(consumer)
-        if sum(map(len, teams)) > self.partitions:  # Members overlap in part.
-            return None
-        if any(len(owned) > 1 and (len(team) > 1 or size > locks) for owned, team in teams.items()):
-            return None
+        if sum(map(len, teams)) > self.partitions or any(
+            len(owned) > 1 and (len(team) > 1 or size > locks) for owned, team in teams.items()
+        ):
+            return None if self.downstream_binds(consumers) else self._poll_by_poll()
         one_thread = consumers[0].threads == 1
         if one_thread and len(teams) == len(consumers):
             return self.serve_lines([(c, self.line(self.assignment[c.number])) for c in consumers])
@@ -215,6 +215,12 @@ class KafkaShare(Topic):
             server = pool_of(team, 0) if singly else Batches(team, size, locks)
             stretches += self.serve(line, server)
         return stretches
+
+    def _poll_by_poll(self) -> list[Stretch]:
+        """For partitions that cannot be served apart, since a member's poll draws on several."""
+        owned = {member: self.in_serving_order(own) for member, own in self.assignment.items()}
+        polls = Polls(self.engine, owned, self.spec.max_poll_records, self.spec.max_record_locks)
+        return polls.run(oldest_first=not self.ranks)
 
     def _span_never_fills(self, line: list[Series], team: list[Consumer]) -> bool:
         """While the longest job runs, the other members cannot get through a whole span."""

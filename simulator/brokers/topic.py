@@ -85,12 +85,15 @@ class Topic(Broker):
         self.regroup()
 
     @cached_property
-    def _ranks(self) -> list[int] | None:
+    def ranks(self) -> list[int] | None:
         """With a seed, a backlog's partitions are served one after another, in a drawn order."""
         if not self.workload.is_backlog or self.engine.roster.keyed:
             return None
         draw = self.engine.draw("partition order")
         return shuffled(self.engine.scenario.final_partitions, draw) if draw else None
+
+    def in_serving_order(self, owned: list[int]) -> list[int]:
+        return sorted(owned, key=self.ranks.__getitem__) if self.ranks else owned
 
     def head(self, partition: int, consumer: Consumer) -> int:
         """The job that the consumer could take from the partition, arrived or not, or EMPTY."""
@@ -102,8 +105,8 @@ class Topic(Broker):
             return EMPTY
         if len(owned) == 1:
             job = self.head(owned[0], consumer)
-        elif self._ranks:
-            heads = (self.head(p, consumer) for p in sorted(owned, key=self._ranks.__getitem__))
+        elif self.ranks:
+            heads = (self.head(p, consumer) for p in self.in_serving_order(owned))
             job = next((job for job in heads if job != EMPTY), EMPTY)
         else:
             job = min([self.head(partition, consumer) for partition in owned])
@@ -117,8 +120,8 @@ class Topic(Broker):
         `starts` gives each partition's next job, once the run is under way.
         """
         starts = starts or dict.fromkeys(owned, 0)
-        if len(owned) > 1 and self._ranks:
-            ranked = sorted(owned, key=self._ranks.__getitem__)
+        if len(owned) > 1 and self.ranks:
+            ranked = self.in_serving_order(owned)
             return [x for p in ranked for x in self.workload.in_partitions([p], starts[p])]
         edges = sorted({*starts.values(), EMPTY})
         return [
@@ -132,8 +135,8 @@ class Topic(Broker):
     def skip_served(self, owned: list[int], served: list[Stretch]) -> None:
         """Move the partitions past the first jobs of their `line`."""
         count = sum(stretch.size for stretch in served)
-        if len(owned) > 1 and self._ranks:
-            for partition in sorted(owned, key=self._ranks.__getitem__):
+        if len(owned) > 1 and self.ranks:
+            for partition in self.in_serving_order(owned):
                 queue = self.queues[partition]
                 queue.skip(taken := min(count, sum(piece.count for piece in queue.remaining())))
                 count -= taken

@@ -6,6 +6,7 @@ a tight loop. `Leap` watches its state, and when that repeats, skips every furth
 
 from simulator.leap.batches import Batches
 from simulator.leap.cycles import Leap, Server
+from simulator.leap.polls import Polls
 from simulator.leap.pool import Lane, pool_of
 from simulator.leap.threads import by_thread
 from simulator.leap.throttle import Lines, throttled
@@ -16,6 +17,7 @@ __all__ = [
     "Lane",
     "Leap",
     "Lines",
+    "Polls",
     "Server",
     "Windows",
     "by_thread",

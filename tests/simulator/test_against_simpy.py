@@ -16,8 +16,6 @@ def is_specified(scenario):
     broker, consumers = scenario["broker"], scenario["consumers"]
     if "downstream" in scenario and (broker.get("max_messages", 1) > 1 or is_shared(broker)):
         return False  # Who gets a freed downstream slot.
-    if is_shared(broker):  # Which members get which partitions.
-        return consumers["count"] % broker["partitions"] == 0 or consumers["count"] == 1
     # Which of one worker's jobs that fail together goes to the back first.
     return not (
         broker["type"] == "bullmq" and "max_deliveries" in broker and "concurrency" in consumers
