@@ -20,6 +20,10 @@ class SessionStore(db.SessionStore):
         self._session_key = None  # A key that nothing is stored under is never adopted.
         return {}
 
+    def is_empty(self) -> bool:
+        # Else a late reply to an ended session would delete the cookie of the one after it.
+        return self.modified and super().is_empty()
+
 
 class Accounts(ModelBackend):
     def get_user(self, user_id: int) -> User | None:

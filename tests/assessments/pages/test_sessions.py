@@ -33,3 +33,11 @@ def test_an_expired_session_is_empty_and_its_key_is_not_used_again():
 def test_an_erased_user_is_signed_in_as_nobody(learner):
     assert Accounts().get_user(learner.user_id) == learner.user
     assert Accounts().get_user(learner.user_id + 1000) is None
+
+
+def test_a_late_request_from_an_ended_session_does_not_sign_out_the_next_user(client, learner):
+    client.force_login(learner.user)
+    Session.objects.all().delete()  # As signing in as someone else does, in another tab.
+    response = client.get("/")
+    assert response.status_code == 302
+    assert "sessionid" not in response.cookies
