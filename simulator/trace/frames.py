@@ -1,8 +1,8 @@
 """The state of a run at up to 121 instants."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, pairwise, repeat
 from operator import sub
 from typing import Any
 
@@ -12,7 +12,7 @@ from simulator.figures.level import Instants
 from simulator.log import Row, Stretch
 from simulator.scenario import SECOND
 from simulator.series import Series
-from simulator.trace.rows import Rows
+from simulator.trace.rows import MOST_ROWS, Rows
 
 MOST_FRAMES = 121
 EXACT_UP_TO = 20_000
@@ -111,23 +111,29 @@ def _unit_lags(
     lives: list[Stretch], rows: Rows, times: list[int], lags: list[int]
 ) -> list[list[int]]:
     changes = [[0.0] * (len(times) + 1) for _ in range(rows.unit_rows)]
-    sizes, heaviest = [0.0] * rows.unit_rows, 1.0
-    for row, weight in _sample(lives):
+    jobs = [unit["jobs"] for unit in rows.describe_units()]
+    sizes, heaviest, is_sampled = [0.0] * rows.unit_rows, 1.0, sum(jobs) > EXACT_UP_TO
+    # Units too small to be sampled are mostly the first jobs, which are too light to sway others.
+    first = [x.rows(0, min(x.size, MOST_ROWS)) for x in lives[:MOST_ROWS] if is_sampled]
+    for row, weight in chain(_sample(lives), zip(chain(*first), repeat(1e-6))):
         unit = rows.of_job(row.job)
         changes[unit][bisect_left(times, row.arrival)] += weight
         changes[unit][bisect_left(times, row.end)] -= weight
         sizes[unit] += weight
         heaviest = max(heaviest, weight)
-    levels = [list(accumulate(unit)) for unit in changes]
+    levels = [
+        [level * count / (size or 1) for level in accumulate(unit)]
+        for unit, count, size in zip(changes, jobs, sizes, strict=True)
+    ]
     frames = []
     for frame, lag in enumerate(lags):
         shares = [max(unit[frame], 0) for unit in levels]
-        too_fine = heaviest > 1 and (lag < 2 * heaviest or sum(shares) < 0.5)
-        frames.append(_split(lag, sizes if too_fine else shares))
+        too_fine = is_sampled and (lag < 2 * heaviest or sum(shares) < 0.5)
+        frames.append(_split(lag, jobs if too_fine else shares))
     return frames
 
 
-def _split(total: int, shares: list[float]) -> list[int]:
+def _split(total: int, shares: Sequence[float]) -> list[int]:
     """Whole numbers in proportion to `shares` that add up to `total`."""
     scale = total / (sum(shares) or 1)
     bounds = [round(share * scale) for share in accumulate(shares, initial=0.0)]

@@ -59,6 +59,12 @@ def test_thirty_million_jobs_on_hundreds_of_consumers_fit():
     assert frames["unit_lag"][frames["time"].index(300)][0] == pytest.approx(60_000, rel=0.1)
 
 
+def test_a_sampled_lane_holds_no_more_than_its_own_jobs():
+    lags = play("sqs_fifo", 10, jobs(30_000_000)).trace()["frames"]["unit_lag"]
+    assert lags[0] == [1] * 31 + [30_000_000 - 31]
+    assert lags[1][:31] == [0] * 31
+
+
 def test_a_run_that_never_finishes_fits_too():
     trace = play("rabbitmq", 40, jobs(200, 1 / 3, poison=True, keys=100, name="x" * 500)).trace()
     assert len(json.dumps(trace)) < 200_000
