@@ -17,7 +17,7 @@ class Levers:
         scenario = engine.scenario
         self._engine = engine
         self._entries = scenario.workload
-        self._downstream = scenario.downstream
+        self._downstream, self._threads = scenario.downstream, scenario.consumers.concurrency
         self._shedding = scenario.shedding or Shedding()
         self._retention = scenario.broker.retention
         self._can_drop = self._shedding.max_age is not None or self._retention is not None
@@ -55,10 +55,11 @@ class Levers:
             if len(engine.roster.hungry) > 8:
                 engine.budget.spend(len(engine.roster.hungry) // 8)
             self._dropped = False
-            if self._downstream.limit is None:
+            limit = self._downstream.limit
+            if limit is None or len(engine.roster.consumers) * self._threads <= limit:
                 self._feed_all()
             else:
-                self._feed_oldest_first(self._downstream.limit)
+                self._feed_oldest_first(limit)
             if not self._dropped:  # A drop may have made room for a consumer that was passed.
                 return
 
@@ -91,16 +92,14 @@ class Levers:
                     offers.setdefault(job, consumer)
             if not offers:
                 return
-            consumer = offers[self._choose(list(offers), limit)]
+            consumer = offers[self._choose(list(offers))]
             if not consumer.next_up():
                 engine.broker.fetch(consumer)
             if consumer.next_up():
                 self._start(consumer)
 
-    def _choose(self, jobs: list[int], limit: int) -> int:
-        spec = self._engine.scenario.consumers
-        contested = len(jobs) > 1 and len(self._engine.roster.consumers) * spec.concurrency > limit
-        draw = self._engine.draw("downstream") if contested else None
+    def _choose(self, jobs: list[int]) -> int:
+        draw = self._engine.draw("downstream") if len(jobs) > 1 else None
         return jobs[int(draw() * len(jobs))] if draw else min(jobs)
 
     def _start(self, consumer: Consumer) -> None:
