@@ -44,9 +44,10 @@ def workloads(jobs: int) -> dict[str, dict[str, Any]]:
 
 
 def harder(jobs: int) -> dict[str, Scenario]:
-    """Random times with something in the way. The last two are played one job at a time."""
+    """Random times with something in the way. The last is played one job at a time."""
     work = {"jobs": jobs, "job_time": {"distribution": "exponential", "mean": 0.1}}
-    poisoned = [{"jobs": jobs // 100, "job_time": 0.1, "poison": True}, work]
+    half = {**work, "jobs": jobs // 2}
+    poisoned = [half, {"jobs": jobs // 100, "job_time": 0.1, "poison": True}, half]
 
     def on(broker: str, **options: int) -> Scenario:
         fields = {"type": broker, **BROKERS[broker], **options}
@@ -55,9 +56,11 @@ def harder(jobs: int) -> dict[str, Scenario]:
     return {
         "kafka, downstream limit": on("kafka") | {"downstream": {"limit": 5}},
         "sqs, batches on 3 threads": on("sqs") | {"consumers": {"count": 12, "concurrency": 3}},
-        "kafka, poison jobs first": on("kafka", max_deliveries=3) | {"workload": poisoned},
-        "rabbitmq, poison jobs first": on("rabbitmq", max_deliveries=3) | {"workload": poisoned},
         "kafka_share, 12 members on 5 partitions": on("kafka_share", partitions=5),
+        **{
+            f"{broker}, 1% poison jobs": on(broker, max_deliveries=3) | {"workload": poisoned}
+            for broker in ("kafka", "sqs", "rabbitmq", "bullmq", "sqs_fifo")
+        },
     }
 
 

@@ -11,7 +11,7 @@ from itertools import count
 from simulator.autoscaler import Autoscaler
 from simulator.brokers import BROKERS
 from simulator.consumers import Consumer, Delivery
-from simulator.errors import Budget
+from simulator.errors import STEPS_PER_TRY, Budget
 from simulator.failures import Failures
 from simulator.ledger import Ledger, Life
 from simulator.levers import Levers
@@ -22,7 +22,6 @@ from simulator.roster import Roster
 from simulator.scenario import FOREVER, Scenario
 from simulator.workload import Workload, draws
 
-STEPS_PER_TRY = 2
 _STEPS_PER_TICK = 40
 
 
@@ -113,14 +112,20 @@ class Engine:
         return not fails and self.levers.are_idle and self.broker.is_predictable()
 
     def run(self, *, leap: bool = True) -> None:
-        foreseeable = leap and self.read_at < 0 and not self._timers and self.is_plain
+        if self.stop == FOREVER:
+            self.budget.require(STEPS_PER_TRY * self.failures.foreseen)
+        leap = leap and self.levers.are_idle and self.broker.is_predictable()
+        foreseeable = leap and self.read_at < 0 and not self._timers
         if not (foreseeable and self._follow_plan()):
-            leap = leap and self.levers.are_idle and self.broker.is_predictable()
             self._play(leap=leap and self.broker.can_leap())
         self.ledger.close()
 
     def _follow_plan(self) -> bool:
         """Let the broker lay out the whole run at once."""
+        if not self.failures.are_over:
+            runs_out = self.stop == FOREVER and not self.failures.are_endless
+            if not (runs_out and self.broker.walk_of_retries()):
+                return False
         stretches = self.broker.plan()
         if stretches is None:
             return False
@@ -136,8 +141,8 @@ class Engine:
         return True
 
     def _play(self, *, leap: bool) -> None:
-        failures = self.failures.foreseen if self.stop == FOREVER else 0
-        self.budget.require(STEPS_PER_TRY * max(failures, 0 if leap else self.workload.size))
+        if not leap:
+            self.budget.require(STEPS_PER_TRY * self.workload.size)
         pace = Pace(self, may_leap=leap)
         while True:
             while self._running and self._running[0][0] == self.now:

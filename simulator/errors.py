@@ -1,6 +1,7 @@
 """What the simulator refuses, and the budget of work that bounds a run."""
 
 DEFAULT_BUDGET = 4_000_000
+STEPS_PER_TRY = 2
 
 
 class InvalidScenario(ValueError):

@@ -16,18 +16,20 @@ class Failures:
         """That of the first job that fails."""
         self.foreseen = self.seen = 0
         """Failed tries, other than those of a poison job that no limit ever takes away."""
-        self._endless = False
+        self.are_endless = False
+        self._struck: list[int] = []
+        """Jobs that have failed, less some that have since been settled."""
         for block in engine.workload.parts:
             entry = self._entries[block.entries[0]]
             if entry.can_fail:
                 self.first_arrival = min(self.first_arrival, block.arrivals[0])
                 each = limit if entry.poison else min(entry.failures, limit)
-                self._endless |= each == FOREVER
+                self.are_endless |= each == FOREVER
                 self.foreseen += block.size * each if each < FOREVER else 0
         self.are_over = self.first_arrival == FOREVER
         """No try will fail again, and every job that failed is settled."""
         # These run settled jobs again, and a poison job then fails again.
-        self._can_end = not (self._endless or engine.scenario.events_of("crash", "rewind_to"))
+        self._can_end = not (self.are_endless or engine.scenario.events_of("crash", "rewind_to"))
 
     def strikes(self, job: int) -> bool:
         """Whether the try that has just ended failed, which is then counted."""
@@ -35,10 +37,13 @@ class Failures:
         failures = self._engine.ledger.failures
         if entry.poison or failures.get(job, 0) < entry.failures:
             failures[job] = failures.get(job, 0) + 1
+            self._struck.append(job)
             self.seen += self.seen < self.foreseen
             return True
         if self.seen == self.foreseen and self._can_end:
-            self.are_over = self._engine.ledger.open.keys().isdisjoint(failures)
+            while self._struck and self._struck[-1] not in self._engine.ledger.open:
+                self._struck.pop()
+            self.are_over = not self._struck
         return False
 
     @property

@@ -1,12 +1,16 @@
 """What a run leaves behind. Every figure is worked out from this, when it is asked for."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from simulator.scenario import FOREVER
 from simulator.series import Deferred, Series
 
 NOBODY = -1
+_NOTES_OF_A_KIND = 8
 Outcome = Literal["done", "dead", "shed", "lost"]
 
 
@@ -102,11 +106,16 @@ class Log:
         self.counts: Counter[str] = Counter()
         """Outcomes, notes by kind, `redelivered` and `succeeded` tries."""
         self.notes: list[Note] = []
+        """The earliest few of each kind, in order of time."""
+        self._enough_from: dict[str, int] = {}
         self.assignments: list[tuple[int, dict[int, list[int]]]] = []
         """From each time on, the partitions of each consumer."""
         self.never_finishes: str | None = None
 
     def note(self, note: Note) -> None:
         self.counts[note.kind] += 1
-        if self.counts[note.kind] <= 8:
-            self.notes.append(note)
+        if note.at < self._enough_from.get(note.kind, FOREVER):
+            insort(self.notes, note, key=attrgetter("at"))
+            times = [each.at for each in self.notes if each.kind == note.kind]
+            if len(times) >= _NOTES_OF_A_KIND:
+                self._enough_from[note.kind] = times[_NOTES_OF_A_KIND - 1]

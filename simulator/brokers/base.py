@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import Lane, Leap, Lines, Server, by_thread, pool_of, throttled
+from simulator.leap import Lane, Leap, Lines, Retries, Server, by_thread, pool_of, throttled
 from simulator.log import NOBODY, Outcome, Stretch
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY, Queue
@@ -74,12 +74,14 @@ class Broker:
         self.release(delivery)
 
     def failed(self, delivery: Delivery) -> None:
-        failures = self.ledger.failures[delivery.job]
-        if self.max_deliveries and failures >= self.max_deliveries:
+        if self.is_out_of_tries(delivery.job):
             self.ended(delivery, "dead")
         else:
             self.count_retry(delivery)
-            self.retry(delivery, self.retry_delay(failures))
+            self.retry(delivery, self.retry_delay(self.ledger.failures[delivery.job]))
+
+    def is_out_of_tries(self, job: int) -> bool:
+        return self.ledger.failures[job] >= (self.max_deliveries or FOREVER)
 
     def retry(self, delivery: Delivery, delay: int) -> None:
         self.release(delivery)
@@ -210,7 +212,11 @@ class Broker:
         """How many jobs of one ordering unit can run at once."""
         return consumers * self.engine.scenario.consumers.concurrency
 
-    # Leaps. They are tried only while every job succeeds at its first try.
+    # Leaps. They are tried only while every job succeeds at its first try, other than in a plan.
+
+    def walk_of_retries(self) -> type[Retries] | None:
+        """Where a plan puts a job that comes back; None if only stepping can tell."""
+        return None
 
     def is_predictable(self) -> bool:
         """No time-out can take a job from a live consumer."""
@@ -259,6 +265,9 @@ class Broker:
 
     def serve(self, pieces: list[Series], server: Server, horizon: int = FOREVER) -> list[Stretch]:
         engine = self.engine
+        will_fail = horizon == FOREVER and not engine.failures.are_over
+        if will_fail and (walk := self.walk_of_retries()):
+            return walk(engine, server).serve(pieces)
         pauses = engine.pauses.closed_from(horizon)
         return Leap(self.workload, server, pauses, engine.budget).serve(pieces)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
 from simulator.consumers import Consumer, Delivery
+from simulator.leap import AtTheBack, Retries
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY
 
@@ -49,6 +50,9 @@ class BullMQ(Broker):
         if serial and not self.engine.roster.keyed:
             return not self.retries(facts)
         return super().keeps_order(facts)
+
+    def walk_of_retries(self) -> type[Retries]:
+        return AtTheBack
 
     def left(self, consumer: Consumer, held: list[Delivery]) -> None:
         for delivery in held:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from simulator.brokers.assignors import ASSIGNORS, Assignment
 from simulator.brokers.topic import Offsets, Topic
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import pool_of
+from simulator.leap import InPlace, Retries, pool_of
 from simulator.log import Stretch
 from simulator.queues import EMPTY
 from simulator.scenario import Event
@@ -322,6 +322,11 @@ class Kafka(Topic):
         if self._in_polls and self.engine.scenario.consumers.concurrency > 1:
             return False
         return self.never_expires(self.spec.max_poll_interval, self.spec.max_poll_records)
+
+    def walk_of_retries(self) -> type[Retries] | None:
+        one_thread = self.engine.scenario.consumers.concurrency == 1
+        unhindered = not self.downstream_binds([reader for reader, _ in self._readers()])
+        return InPlace if one_thread and unhindered and not self.spec.max_poll_interval else None
 
     def _readers(self) -> list[tuple[Consumer, list[int]]]:
         consumers = self.engine.roster.consumers

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import Windows
+from simulator.leap import AtTheFront, Retries, Windows
 from simulator.log import Stretch
 from simulator.ordering import OrderFacts
 from simulator.queues import EMPTY
@@ -65,12 +65,15 @@ class RabbitMQ(Broker):
             return consumers * self._window, "prefetch"
         return super().parallelism(consumers, units)
 
+    def walk_of_retries(self) -> type[Retries]:
+        return AtTheFront
+
     def can_leap(self) -> bool:
         return False
 
     def plan(self) -> list[Stretch] | None:
         consumers = self.engine.roster.by_rank
-        if self._window * len(consumers) >= self.workload.size:
+        if self._window * len(consumers) >= self.workload.size and self.engine.failures.are_over:
             return self.serve_lines([(c, self._dealt(c.rank, len(consumers))) for c in consumers])
         if self.engine.roster.keyed or self.downstream_binds(consumers):
             return None

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
 from simulator.consumers import Consumer, Delivery
-from simulator.leap import Batches
+from simulator.leap import AtTheFront, Batches, Retries
 from simulator.log import Outcome, Stretch
 from simulator.ordering import OrderFacts
 from simulator.series import Series
@@ -125,6 +125,9 @@ class SQS(Broker):
 
     def is_predictable(self) -> bool:
         return self.never_expires(self._timeout, self.batch)
+
+    def walk_of_retries(self) -> type[Retries] | None:
+        return None if self._timeout else AtTheFront
 
     def can_leap(self) -> bool:
         return self.batch == 1 and not self._timeout and super().can_leap()

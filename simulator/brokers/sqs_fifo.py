@@ -129,6 +129,9 @@ class SQSFifo(SQS):
         spec = self.engine.scenario.consumers
         return 1 if spec.thread_by == "key" else min(self.batch, spec.concurrency)
 
+    def walk_of_retries(self) -> None:
+        return None
+
     def can_leap(self) -> bool:
         return False
 

@@ -12,6 +12,7 @@ from simulator.workload import OWN, Workload
 _VISIT_ALL_UP_TO = 120_000
 _WIDEST_WINDOW = 200_000
 _LONG_BURST = 20_000
+_SHORTEST_SPAN = 1000
 
 
 def jobs_out_of_order(workload: Workload, log: Log) -> list[int]:
@@ -55,8 +56,9 @@ class _Windows:
     def __init__(self, workload: Workload, stretches: list[Stretch]) -> None:
         self._workload = workload
         self._spans = [
-            (stretch.jobs[0], stretch.jobs.last + 1, stretch)
-            for stretch in map(_in_job_order, stretches)
+            (part.jobs[0], part.jobs.last + 1, part)
+            for stretch in stretches
+            for part in _in_job_order(stretch)
         ]
 
     def count(self) -> int:
@@ -78,7 +80,7 @@ class _Windows:
                 [first], range(first + -block.units.skip % width, first + block.size, width)
             )
         for start, stop in pairwise(sorted(edges)):
-            if stop - start < 1000:
+            if stop - start < _SHORTEST_SPAN:
                 continue
             stretches = [x for low, high, x in self._spans if low <= start and stop <= high]
             if all(stretch.turns > 1 for stretch in stretches):
@@ -116,10 +118,14 @@ class _Windows:
         return sum(job >= start for job in _early(self._workload, first, starts, ends))
 
 
-def _in_job_order(stretch: Stretch) -> Stretch:
-    return (
-        stretch if stretch.jobs.step or stretch.turns > 1 else Stretch.of(sorted(stretch.rows()))[0]
-    )
+def _in_job_order(stretch: Stretch) -> list[Stretch]:
+    """Listed rows are cut at wide gaps, so as not to hide the regular work that lies between."""
+    if stretch.jobs.step or stretch.turns > 1:
+        return [stretch]
+    rows = sorted(stretch.rows())
+    cuts = [at for at in range(1, len(rows)) if rows[at].job - rows[at - 1].job > _SHORTEST_SPAN]
+    spans = pairwise([0, *cuts, len(rows)])
+    return [part for start, stop in spans for part in Stretch.of(rows[start:stop])]
 
 
 def _period_in_jobs(stretch: Stretch) -> int:

@@ -92,6 +92,15 @@ class Batches(Server):
                 return now, min(self._size, self._most - span)
             now = behind[0][0]
 
+    def next_take(self, arrival: int, pauses: Pauses) -> int:
+        """This leaves the span out of account."""
+        if self._room and arrival <= self._now:
+            return self._now
+        free = self._now
+        if not self._idle:
+            free = min(self._end, self._busy[0] >> SEAT_BITS) if self._busy else self._end
+        return pauses.resume(max(arrival, free))
+
     def look(self, arrival: int) -> tuple[int, Hashable]:
         now = self._now
         return now, (

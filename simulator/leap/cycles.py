@@ -33,6 +33,8 @@ class Server:
     """Runs jobs in the order in which they are given."""
 
     __slots__ = ()
+    takes_on_arrival = False
+    """It has room for every job, however many it holds."""
 
     @property
     def round(self) -> int:
@@ -41,6 +43,10 @@ class Server:
 
     def walk(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
         """Schedule these jobs, stopping short at a pause that never ends."""
+        raise NotImplementedError
+
+    def next_take(self, arrival: int, pauses: Pauses) -> int:
+        """When it would take a job that arrives then."""
         raise NotImplementedError
 
     def look(self, arrival: int) -> tuple[int, Hashable]:
@@ -66,7 +72,8 @@ class Leap:
         for jobs in pieces:
             block, first = self._workload.block_of(jobs[0])
             arrivals, times = block.arrivals.pick(jobs, first), block.times.pick(jobs, first)
-            self._budget.spend(10 + (len(arrivals.pattern) + len(times.pattern)) // 32)
+            picked = min(len(arrivals.pattern) + len(times.pattern), 2 * jobs.count)
+            self._budget.spend(10 + picked // 32)
             if not self._serve_piece(jobs, arrivals, times):
                 break
         return self._stretches

@@ -69,6 +69,9 @@ class Lane(Server):
             self._free = ends[-1]
         return starts, ends, [self._consumer.number] * len(starts)
 
+    def next_take(self, arrival: int, pauses: Pauses) -> int:
+        return pauses.resume(max(arrival, self._free))
+
     def look(self, arrival: int) -> tuple[int, Hashable]:
         return max(arrival, self._free), None
 
@@ -92,7 +95,10 @@ class Pool(Server):
     def round(self) -> int:
         return len(self._seats)
 
-    def _next_take(self, arrival: int) -> int:
+    def next_take(self, arrival: int, pauses: Pauses) -> int:
+        return pauses.resume(self._first_free(arrival))
+
+    def _first_free(self, arrival: int) -> int:
         return max(self._now, arrival, 0 if self._idle else self._busy[0] >> SEAT_BITS)
 
     def _all_seats(self, now: int) -> list[int]:
@@ -102,9 +108,10 @@ class Pool(Server):
         return busy + [floor | seat for seat in self._idle]
 
     def walk(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
-        now = self._next_take(arrivals[0])
-        if arrivals[-1] <= now and pauses.next_stop(now) == FOREVER:
-            return self._walk_backlog(now, times)
+        if len(times) > 1:
+            now = self._first_free(arrivals[0])
+            if arrivals[-1] <= now and pauses.next_stop(now) == FOREVER:
+                return self._walk_backlog(now, times)
         return self._walk_stream(arrivals, times, pauses)
 
     def _walk_backlog(self, now: int, times: Sequence[int]) -> Walk:
@@ -154,7 +161,7 @@ class Pool(Server):
         return starts, ends, list(map(self._numbers.__getitem__, taken))
 
     def look(self, arrival: int) -> tuple[int, Hashable]:
-        now = self._next_take(arrival)
+        now = self._first_free(arrival)
         floor = now << SEAT_BITS
         latest = floor | SEAT_MASK
         return now, frozenset([key - floor for key in self._busy if key > latest])

@@ -13,6 +13,7 @@ from simulator.scenario import FOREVER
 class Windows(Server):
     def __init__(self, consumers: list[Consumer], size: int) -> None:
         self._consumers, self._size = consumers, size
+        self.takes_on_arrival = size == FOREVER
         self._numbers = [consumer.number for consumer in consumers]
         self._uneven = any(consumer.factor for consumer in consumers)
         self._turn = deque(range(len(consumers)))
@@ -24,6 +25,8 @@ class Windows(Server):
 
     @property
     def round(self) -> int:
+        if self.takes_on_arrival:  # What it holds may grow without end, and is costly to look at.
+            return FOREVER
         return len(self._consumers) * len(self._threads[0])
 
     def walk(self, arrivals: Sequence[int], times: Sequence[int], pauses: Pauses) -> Walk:
@@ -88,8 +91,14 @@ class Windows(Server):
             seats.append(seat)
         self._now, self._threads = ack >> SEAT_BITS, [[time] for time in free]
 
+    def next_take(self, arrival: int, pauses: Pauses) -> int:
+        return self._first_room(arrival)  # Dealing goes on in a pause.
+
+    def _first_room(self, arrival: int) -> int:
+        return max(self._now, arrival, 0 if self._turn else self._acks[0] >> SEAT_BITS)
+
     def look(self, arrival: int) -> tuple[int, Hashable]:
-        now = max(self._now, arrival, 0 if self._turn else self._acks[0] >> SEAT_BITS)
+        now = self._first_room(arrival)
         floor = now << SEAT_BITS
         # The threads' times and the room left follow from the acknowledgements to come.
         return now, (tuple(self._turn), tuple(sorted([key - floor for key in self._acks])))

@@ -61,6 +61,39 @@ def briefly_failing_scenario(seed):
     return scenario
 
 
+def retrying_scenario(seed):
+    """Failures anywhere in the line and nothing else amiss, so the retries can be planned."""
+    scenario, rng = _undisturbed(seed), Random(f"retry {seed}")
+    scenario["broker"]["max_deliveries"] = rng.randint(1, 4)
+    if delay := rng.choice([0, 0, 0.5, 0.7, 9]):
+        scenario["broker"] |= {
+            "retry_delay": delay,
+            "backoff": rng.choice(["fixed", "exponential"]),
+        }
+    workload = scenario["workload"]
+    for entry in workload:
+        entry["failures"] = rng.choice([0, 0, 0, 1, 3])
+    poison = {"jobs": rng.randint(1, 6), "job_time": rng.choice(TIMES), "poison": True}
+    poison |= {"start": rng.choice([0, 0, 2, 9]), "rate": rng.choice([None, 1, 5])}
+    workload.insert(rng.randint(0, len(workload)), poison)
+    return scenario
+
+
+def overlapping_scenario(seed):
+    """A share group whose members each have partitions in common with different others."""
+    scenario = _undisturbed(seed * len(BROKERS) + BROKERS.index("kafka_share"))
+    consumers = scenario["consumers"]
+    consumers["count"] = count = scenario["broker"]["partitions"] + 1
+    consumers["slowdown"] = (consumers.get("slowdown", [1]) * count)[:count]
+    return scenario
+
+
+def _undisturbed(seed):
+    scenario = plain_scenario(seed)
+    pauses = [event for event in scenario["events"] if "pause" in event]
+    return scenario | {"events": pauses, "autoscale": None, "until": None}
+
+
 def troubled_scenario(seed):
     """Failures, time-outs and levers on top."""
     scenario, rng = plain_scenario(seed), Random(f"trouble {seed}")

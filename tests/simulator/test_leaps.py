@@ -15,7 +15,9 @@ from tests.simulator.any_scenario import (
     BROKERS,
     briefly_failing_scenario,
     crowded_scenario,
+    overlapping_scenario,
     plain_scenario,
+    retrying_scenario,
     troubled_scenario,
 )
 
@@ -35,11 +37,16 @@ def lives(log):
     return sorted(row[:4] for row in rows(log.finished + log.dropped + log.unfinished))
 
 
+def first_notes(log):
+    return {note.kind: note.at for note in reversed(log.notes)}
+
+
 def check_leap(seed, make=plain_scenario):
     mapping = make(seed)
     leapt, stepped = played(mapping, leap=True), played(mapping, leap=False)
     assert rows(leapt.log.tries) == rows(stepped.log.tries), seed
     assert lives(leapt.log) == lives(stepped.log), seed
+    assert first_notes(leapt.log) == first_notes(stepped.log), seed
     result = Result(leapt, {})
     assert result.figures() == Result(stepped, {}).figures(), seed
     check_figures(result, stepped.log, seed)
@@ -91,10 +98,21 @@ def test_a_leap_gives_exactly_what_stepping_gives(first):
         check_leap(seed)
 
 
-@pytest.mark.parametrize("make", [crowded_scenario, briefly_failing_scenario])
-def test_so_it_does_under_a_downstream_limit_and_around_failures(make):
-    for seed in range(60):
+@pytest.mark.parametrize(
+    "make", [crowded_scenario, briefly_failing_scenario, retrying_scenario, overlapping_scenario]
+)
+def test_so_it_does_under_a_downstream_limit_with_failures_and_in_share_groups(make):
+    for seed in range(90):
         check_leap(seed, make)
+
+
+def test_a_downstream_limit_with_room_for_every_thread_changes_no_try():
+    for seed in range(30):
+        free, roomy = (
+            played(overlapping_scenario(seed) | {"downstream": {"limit": limit}}, leap=False)
+            for limit in (None, 100)
+        )
+        assert rows(roomy.log.tries) == rows(free.log.tries), seed
 
 
 @pytest.mark.parametrize("first", range(len(BROKERS)), ids=BROKERS)

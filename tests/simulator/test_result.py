@@ -92,6 +92,23 @@ def test_disorder_in_a_long_run():
     assert play("bullmq", 4, jobs(30_000_000, keys=7_500_000)).out_of_order == 22_500_000
 
 
+@pytest.mark.parametrize(
+    "broker",
+    [
+        {"type": "kafka", "partitions": 1},
+        {"type": "sqs", "max_messages": 10},
+        {"type": "rabbitmq", "prefetch": 5},
+        {"type": "bullmq"},
+    ],
+)
+def test_poison_jobs_at_both_ends_of_a_long_run_cost_little(broker):
+    poison = jobs(1, poison=True)
+    result = play(broker | {"max_deliveries": 3}, 1, poison, jobs(30_000_000, keys=9), poison)
+    assert (result.drain_time, result.redelivered, result.dead_lettered) == (30_000_006, 4, 2)
+    assert result.out_of_order == 0
+    assert result.work < 10_000
+
+
 def test_disorder_by_windows_is_that_by_jobs_where_consumers_drift_apart():
     consumers = {"count": 3, "slowdown": [1, 1.001, 1]}
     engine = play("rabbitmq", consumers, jobs(130_000, keys=100, order="interleaved"))._engine
