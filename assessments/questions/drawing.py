@@ -1,7 +1,7 @@
 """Drawing a question's parameters: at random, or one combination after another."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -43,7 +43,7 @@ def draw_values(
     meter: Meter | None = None,
     simulations: Simulations | None = None,
 ) -> Draw:
-    """One set of values, which may not meet the question's constraints."""
+    """One set of values. If it breaks a constraint, it lacks those that cannot be worked out."""
     draw = Draw(Scope({}, meter), {}, simulations or Simulations(question.memory))
     scope = draw.scope
     _add_runs(question, draw)
@@ -51,17 +51,33 @@ def draw_values(
         scope.meter.spend(len(question.names))
         draw.drawn.update(_row(question, choose, pins))
         scope.update(draw.drawn)
+    failures: list[UnfitVariant] = []
     with reproducible(draw):
         for name in question.order:
             param = question.params[name]
             scope.meter.spend(3)
-            if name in pins:
-                scope[name] = draw.drawn[name] = pins[name]
-            elif param.value:
-                scope[name] = param.value(scope)
-            else:
-                scope[name] = draw.drawn[name] = param.draw(name, scope, choose)
-    return draw
+            try:
+                if name in pins:
+                    scope[name] = draw.drawn[name] = pins[name]
+                elif param.value:
+                    scope[name] = param.value(scope)
+                else:
+                    scope[name] = draw.drawn[name] = param.draw(name, scope, choose)
+            except UnfitVariant as error:
+                _put_off(error, failures)
+        if not failures:
+            return draw
+        with suppress(UnfitVariant):
+            if broken_constraint(question, draw):
+                return draw
+        raise failures[0]
+
+
+def _put_off(error: UnfitVariant, failures: list[UnfitVariant]) -> None:
+    """`1 / (a - b)` may fail where a constraint such as `a > b` rules the draw out anyway."""
+    if error.problems[0].code == "too-costly":
+        raise error
+    failures.append(error)
 
 
 def _add_runs(question: Question, draw: Draw) -> None:
@@ -100,8 +116,17 @@ def with_params(problems: Iterable[Problem], draw: Draw) -> list[Problem]:
 
 
 def broken_constraint(question: Question, draw: Draw) -> Expression | None:
+    failures: list[UnfitVariant] = []
     with reproducible(draw):
-        return next((test for test in question.require if not test(draw.scope)), None)
+        for test in question.require:
+            try:
+                if not test(draw.scope):
+                    return test
+            except UnfitVariant as error:
+                _put_off(error, failures)
+        if failures:
+            raise failures[0]
+    return None
 
 
 def draw_until_allowed(question: Question, seed: int, pins: Mapping[str, Any]) -> Draw:

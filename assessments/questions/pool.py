@@ -132,7 +132,7 @@ def neighbours(question: Question, variant: Variant) -> Iterator[Variant]:
                 return
             with suppress(UnfitVariant):
                 draw = draw_values(question, seeded(variant.seed, -1 - index), pins)
-                if draw.drawn[name] in tried or broken_constraint(question, draw):
+                if broken_constraint(question, draw) or draw.drawn[name] in tried:
                     continue
                 tried.append(draw.drawn[name])
                 yield (other := variant_of(question, draw, variant.seed))

@@ -1,6 +1,6 @@
 import pytest
 
-from assessments.questions import UnfitVariant, build, check, parse
+from assessments.questions import UnfitVariant, build, check, draw_pool, parse
 from tests.assessments.questions.asking import EXAMPLES, example, problems, source
 
 X = "params: {x: {min: 1, max: 30}}\ntext: '{{ x }}'"
@@ -150,3 +150,26 @@ def test_a_large_space_is_estimated():
     report = check(parse(source("type: number, answer: =x", top=top)), samples=20)
     assert not report.exhaustive
     assert 30_000 < report.distinct < 70_000
+
+
+@pytest.mark.parametrize(
+    ("params", "require", "variants"),
+    [
+        ("b: {min: 1, max: 4}, r: =12 / (a - b)", "a > b", 6),
+        ("b: {min: 1, max: 4}, r: =12 / (a - b), z: =a - b", "[r > 0, z != 0]", 6),
+        ("b: {min: =a + 1, max: 4}, r: =b", "a < 4", 6),
+        ("b: {min: 0, max: 2}, r: =a", "[a % b == 0, b > 0]", 6),
+    ],
+)
+def test_a_constraint_guards_what_would_fail_without_it(params, require, variants):
+    top = f"params: {{a: {{min: 1, max: 4}}, {params}}}\nrequire: {require}\n"
+    question = parse(source("type: number, answer: =r * a", top=top + "text: '{{a}} {{b}}'"))
+    report = check(question)
+    assert (report.problems, report.distinct) == ((), variants)
+    assert len(list(draw_pool(question, 10, seed=0))) == variants
+
+
+def test_a_constraint_hides_no_failure_in_a_draw_that_it_allows():
+    top = "params: {a: {min: 1, max: 4}, r: =1 / (a - 3)}\nrequire: [r < 9, a > 1]\ntext: '{{a}}'"
+    problem = problems("type: number, answer: =r", top=top)["expression-failed"]
+    assert (problem.params, problem.message.partition(":")[0]) == ({"a": 3}, "params.r")
