@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice, product, takewhile
+from itertools import chain, islice, product, takewhile
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -133,7 +133,7 @@ class _Survey:
                 self._examine(draw_until_allowed(self.question, seed_for(0, index), {}))
         typical = list(self.variants.values())
         if not self.exhaustive:
-            for choose in self._affordable(self._extremes()):
+            for choose in self._affordable(chain(self._extremes(), self._sweep(samples))):
                 self._try(choose)
             for variant in typical[:3]:
                 for other in neighbours(self.question, variant):
@@ -172,15 +172,21 @@ class _Survey:
         return choose(name, size)
 
     def _extremes(self) -> Iterator[Chooser]:
-        """The corners of the ranges, then each end and each listed choice among random others."""
+        """The corners of the ranges, then each end among random others."""
         names = [name for name, size in self._sizes.items() if size > 1][:_MAX_NAMES]
         corners = product((0, -1), repeat=min(len(names), _MAX_CORNERS.bit_length() - 1))
         for corner in corners:
             yield _forcing({name: corner[n % len(corner)] for n, name in enumerate(names)}, 0)
         for name in names:
-            indices = range(self._sizes[name]) if self._sizes[name] <= 8 else (0, -1)
-            for attempt, index in enumerate(indices):
+            for attempt, index in enumerate((0, -1)):
                 yield _forcing({name: index}, attempt)
+
+    def _sweep(self, longest: int) -> Iterator[Chooser]:
+        """Every value of each range that is no longer than this, all ranges turning together."""
+        sizes = {name: size for name, size in self._sizes.items() if size <= longest}
+        starts = {name: seeded(2, 0)(name, size) for name, size in sizes.items()}
+        for step in range(max(sizes.values(), default=0)):
+            yield _forcing({name: start + step for name, start in starts.items()}, step)
 
     def _try(self, choose: Chooser) -> None:
         try:

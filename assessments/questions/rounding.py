@@ -2,9 +2,8 @@
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
-from typing import Any
 
 from assessments.questions.arithmetic import is_number
 from assessments.questions.draw import Draw
@@ -39,24 +38,36 @@ def misreadings(
 ) -> Iterator[tuple[Expression, Exact, dict[str, Exact]]]:
     """Each rounded value, as shown, with a value of one parameter that would make it exact."""
     texts = filter(None, (question.text, *(part.prompt for part in question.parts)))
-    slots = {slot.source: slot for text in texts for slot in text.slots}
+    slots = {
+        cell.source: cell for text in texts for slot in text.slots for cell in _cells(slot.source)
+    }
     in_full: dict[Expression, Number] = {}
     rounded = []
     for slot in slots.values():
         for true, seen in _readings(question, slot.source):
-            if not is_number(value := true(draw.scope)) or value == NEVER:
+            value = _finite_number(true, draw)
+            stated = value if true is seen else _finite_number(seen, draw)
+            if value is None or stated is None:
                 continue
-            if (shown := _as_shown(value if true is seen else seen(draw.scope))) == settled(value):
+            if (shown := _as_shown(stated)) == settled(value):
                 in_full[true] = value
             else:
-                rounded.append((slot, true, value, shown))
+                rounded.append((slot, true, shown))
     tabled = question.scenario.names if question.scenario and "workload_table" in slots else set()
-    for slot, true, value, shown in rounded[:MAX_MISREADINGS]:
+    for slot, true, shown in rounded[:MAX_MISREADINGS]:
         for name in sorted(_sources(question, true.names) - tabled)[:MAX_MISREADINGS]:
-            for pin in _scaled(draw.scope[name], divide(shown, value)):
+            for pin in _solutions(question, draw, name, true, shown):
                 # The learner must be able to believe it, given all else that they are told.
                 if _reads_as(question, draw, {name: pin}, {**in_full, true: shown}):
                     yield slot, shown, {name: pin}
+
+
+def _finite_number(expression: Expression, draw: Draw) -> Number | None:
+    try:
+        value = expression(draw.scope)
+    except UnfitVariant:  # Without its rounding, `fixed(x) + " s"` adds text to a number.
+        return None
+    return value if is_number(value) and value != NEVER else None
 
 
 def _as_shown(value: Number) -> Exact:
@@ -75,16 +86,36 @@ def _readings(question: Question, source: str) -> Iterator[tuple[Expression, Exp
 
 
 @lru_cache(maxsize=1024)
-def _unrounded(source: str) -> tuple[Expression, Expression]:
+def _cells(source: str) -> tuple[Expression, ...]:
+    """The values that a slot shows: itself, or those written out in its table or list."""
     expression = Expression(source)
+    match expression.tree:
+        case ast.Call(ast.Name("table" | "listing" | "join"), inner) | ast.List(inner):
+            return tuple(cell for node in inner for cell in _cells(ast.unparse(node)))
+    return (expression,)
+
+
+@lru_cache(maxsize=1024)
+def _unrounded(source: str) -> tuple[Expression, Expression]:
+    seen = expression = Expression(source)
     match expression.tree:
         case ast.Call(ast.Name(name), [first, *_]) if name in _WORDING:
             return _unrounded(ast.unparse(first))
         case ast.Call(ast.Name(name), [first, *rest], named) if name in _ROUNDERS:
-            value = ast.unparse(first)
-            arguments = ", ".join([f"({value})", *map(ast.unparse, [*rest, *named])])
-            return Expression(value), Expression(_ROUNDERS[name].format(arguments))
-    return expression, expression
+            arguments = ", ".join([f"({ast.unparse(first)})", *map(ast.unparse, [*rest, *named])])
+            seen = Expression(_ROUNDERS[name].format(arguments))
+    true = ast.unparse(_without_rounding(expression.tree))
+    return (seen, seen) if true == ast.unparse(expression.tree) else (Expression(true), seen)
+
+
+def _without_rounding(node: ast.expr) -> ast.expr:
+    match node:
+        case ast.Call(ast.Name(name), [first, *_]) if name in _ROUNDERS:
+            return _without_rounding(first)
+        case ast.BinOp(left, sign, right):
+            sign = ast.Div() if isinstance(sign, ast.FloorDiv) else sign
+            return ast.BinOp(_without_rounding(left), sign, _without_rounding(right))
+    return node
 
 
 def _sources(question: Question, names: frozenset[str]) -> set[str]:
@@ -96,23 +127,37 @@ def _sources(question: Question, names: frozenset[str]) -> set[str]:
     return found.intersection(question.names)
 
 
-def _scaled(value: Any, ratio: Number) -> list[Exact]:
-    """What a parameter would be if the rounded value varies with it, or inversely."""
-    if not is_number(value) or value == NEVER:
-        return []
-    return [settled(value * ratio), *([settled(divide(value, ratio))] if ratio else [])]
+def _solutions(
+    question: Question, draw: Draw, name: str, true: Expression, shown: Exact
+) -> Iterator[Exact]:
+    """Where a parameter makes `true` come to `shown`, if it varies in line with it or inversely."""
+    param, value = draw.scope[name], true(draw.scope)
+    if not is_number(param) or param == NEVER:
+        return
+    step = param or 1
+    (further,) = _read(question, draw, {name: param + step}, [true])
+    if further is not None and further != value:
+        yield settled(param + step * divide(shown - value, further - value))
+    if shown:
+        yield settled(divide(param * value, shown))
 
 
 def _reads_as(
     question: Question, draw: Draw, pin: dict[str, Exact], values: dict[Expression, Number]
 ) -> bool:
+    return all(
+        found is not None and math.isclose(found, value, rel_tol=1e-11)
+        for found, value in zip(_read(question, draw, pin, values), values.values(), strict=True)
+    )
+
+
+def _read(
+    question: Question, draw: Draw, pin: dict[str, Exact], expressions: Collection[Expression]
+) -> list[Number | None]:
+    """What some expressions come to when one parameter has another value."""
     try:
-        pins = {**draw.drawn, **pin}
-        scope = draw_values(question, seeded(0, 0), pins, simulations=draw.simulations).scope
-        scope["answers"] = draw.answers
-        return all(
-            is_number(found := expression(scope)) and math.isclose(found, value, rel_tol=1e-11)
-            for expression, value in values.items()
-        )
+        other = draw_values(question, seeded(0, 0), draw.drawn | pin, simulations=draw.simulations)
     except UnfitVariant:
-        return False
+        return [None] * len(expressions)
+    other.scope["answers"] = draw.answers
+    return [_finite_number(expression, other) for expression in expressions]

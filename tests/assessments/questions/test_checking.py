@@ -173,3 +173,29 @@ def test_a_constraint_hides_no_failure_in_a_draw_that_it_allows():
     top = "params: {a: {min: 1, max: 4}, r: =1 / (a - 3)}\nrequire: [r < 9, a > 1]\ntext: '{{a}}'"
     problem = problems("type: number, answer: =r", top=top)["expression-failed"]
     assert (problem.params, problem.message.partition(":")[0]) == ({"a": 3}, "params.r")
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "fair"),
+    [
+        ("{{ ms // 1000 }} s", "ms", False),
+        ("{{ round(ms / 1000) * 1000 }} ms", "ms", False),
+        ("{{ round(ms / 1000 + 20) }} s", "ms", False),
+        ("{{ table(['s'], [[round(ms / 1000)]]) }}", "ms", False),
+        ("{{ ms // 1000 }} s and {{ ms % 1000 }} ms", "ms", True),
+        ("{{ ms // 1000 }} s", "ms // 1000", True),
+        ("{{ fixed(ms / 1000, 1) + ' s' }}", "ms", True),
+        ("About {{ round(ms / 1000) }} s: {{ table(['ms'], [[ms]]) }}", "ms", True),
+    ],
+)
+def test_rounding_is_found_wherever_it_stands_in_a_value(text, answer, fair):
+    top = f'params: {{ms: {{choice: [1400, 2700, 5300]}}}}\ntext: "{text}"'
+    found = problems(f"type: number, answer: ={answer}, tolerance: 1%", top=top)
+    assert list(found) == ([] if fair else ["rounded-value"])
+
+
+@pytest.mark.parametrize("pole", range(2, 20))
+def test_every_value_of_a_short_range_is_tried(pole):
+    top = "params: {x: {min: 1, max: 20}, y: {min: 1, max: 9999}}\ntext: '{{ x }} {{ y }}'"
+    report = check(parse(source(f"type: number, answer: =y / (x - {pole})", top=top)), samples=20)
+    assert [problem.params["x"] for problem in report.problems] == [pole]
