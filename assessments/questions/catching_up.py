@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from assessments.questions import circumstances
 from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, resumed_at, seconds
@@ -29,32 +30,56 @@ def backlog(run: Figures) -> Exact:
     return waiting
 
 
+class _Race(NamedTuple):
+    """A backlog against spare capacity: that of all the consumers, or else of one."""
+
+    waiting: Number
+    arriving: Number
+    capacity: Number
+    consumer: int | None = None
+
+    @property
+    def time(self) -> Number:
+        spare = self.capacity - self.arriving
+        return divide(self.waiting, spare) if spare > 0 else NEVER
+
+    def comes_to(self, time: Number, each: Exact) -> bool:
+        if NEVER in (time, self.time):
+            return time == self.time
+        slack = _JOBS_OF_SLACK * each * divide(self.capacity, self.capacity - self.arriving)
+        return math.fabs(self.time - time) <= slack
+
+
+def by_hand(run: Figures) -> Number | None:
+    """The time that the explanation's arithmetic gives, which is a few jobs off the run's."""
+    race = _race(run)
+    return race.time if race else None
+
+
 def steps(run: Figures) -> Iterator[str]:
-    time, each, waiting = run.figure("catch_up_time"), job_time(run), backlog(run)
+    time, each = run.figure("catch_up_time"), job_time(run)
     arriving, capacity = run.figure("arrival_rate"), run.figure("service_rate")
-    if not (each and waiting and capacity):
+    if not (each and backlog(run) and capacity):
         yield " ".join([*circumstances.of_run(run), cap(run)])
         yield _as_it_ran(run, time)
         return
-    yield _piling_up(run, waiting, arriving)
+    yield piling_up(run)
     yield (
         f"{cap(run)} At {seconds(each)} a job, that is {thousands(capacity)} jobs a second, while "
         f"{thousands(arriving)} a second keep arriving."
     )
-    if line := _race("The backlog", waiting, arriving, capacity, time, each):
-        yield line
-        return
-    consumer, share = _busiest_share(run)
-    own_capacity = divide(run.result.scenario.consumers.concurrency, each)
-    if line := _race("Its backlog", waiting * share, arriving * share, own_capacity, time, each):
+    race = _race(run)
+    if race and race.consumer is not None:
         yield (
-            f"The consumers do not get equal shares. Consumer {consumer} gets {share} of the jobs: "
-            f"{thousands(arriving * share)} a second, and it can do {thousands(own_capacity)}."
+            f"The consumers do not get equal shares. Consumer {race.consumer} gets "
+            f"{_busiest_share(run)[1]} of the jobs: {thousands(race.arriving)} a second, and it "
+            f"can do {thousands(race.capacity)}."
         )
-    yield line or _as_it_ran(run, time)
+    yield _arithmetic(race, time) if race else _as_it_ran(run, time)
 
 
-def _piling_up(run: Figures, waiting: Exact, arriving: Number) -> str:
+def piling_up(run: Figures) -> str:
+    waiting, arriving = backlog(run), run.figure("arrival_rate")
     pauses = run.result.scenario.events_of("pause")
     if len(pauses) == 1 and arriving * (length := in_seconds(pauses[0].value)) == waiting:
         return (
@@ -64,22 +89,29 @@ def _piling_up(run: Figures, waiting: Exact, arriving: Number) -> str:
     return f"The backlog is {plural(waiting, 'job')} when work {'resumes' if pauses else 'starts'}."
 
 
-def _race(
-    subject: str, waiting: Number, arriving: Number, capacity: Number, time: Number, each: Exact
-) -> str:
-    """The arithmetic of a backlog against spare capacity, if it comes to the run's `time`."""
-    spare = capacity - arriving
-    if spare <= 0:
-        never = f"{subject} never shrinks, as there is no capacity to spare: it never catches up."
-        return never if time == NEVER else ""
-    reckoned = divide(waiting, spare)
-    if math.fabs(reckoned - time) > _JOBS_OF_SLACK * each * divide(capacity, spare):
-        return ""
+def _race(run: Figures) -> _Race | None:
+    """The one whose arithmetic comes to the run's time."""
+    time, each, waiting = run.figure("catch_up_time"), job_time(run), backlog(run)
+    arriving, capacity = run.figure("arrival_rate"), run.figure("service_rate")
+    if not (each and waiting and capacity):
+        return None
+    if (race := _Race(waiting, arriving, capacity)).comes_to(time, each):
+        return race
+    consumer, share = _busiest_share(run)
+    own_capacity = divide(run.result.scenario.consumers.concurrency, each)
+    race = _Race(waiting * share, arriving * share, own_capacity, consumer)
+    return race if race.comes_to(time, each) else None
+
+
+def _arithmetic(race: _Race, time: Number) -> str:
+    subject = "The backlog" if race.consumer is None else "Its backlog"
+    if time == NEVER:
+        return f"{subject} never shrinks, as there is no capacity to spare: it never catches up."
     line = (
-        f"{subject} shrinks only by the difference: {thousands(waiting)} ÷ "
-        f"({thousands(capacity)} − {thousands(arriving)}) = {both_ways(reckoned)}."
+        f"{subject} shrinks only by the difference: {thousands(race.waiting)} ÷ "
+        f"({thousands(race.capacity)} − {thousands(race.arriving)}) = {both_ways(race.time)}."
     )
-    if thousands(reckoned) == thousands(time):
+    if thousands(race.time) == thousands(time):
         return line
     return f"{line} Counted in whole jobs, the last to wait starts after {seconds(time)}."
 

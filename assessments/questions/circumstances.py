@@ -16,7 +16,8 @@ def of_run(run: Figures) -> Iterator[str]:
         which = "The" if all(entry.rate for entry in scenario.workload) else "Some of the"
         yield f"{which} jobs arrive over time, {thousands(run.figure('arrival_rate'))} a second."
     if last := max(entry.start for entry in scenario.workload):
-        yield f"The last of the workload starts to arrive at {seconds(in_seconds(last))}."
+        which = "The" if len(scenario.workload) == 1 else "The last of the"
+        yield f"{which} workload starts to arrive at {seconds(in_seconds(last))}."
     slow = [(n, factor) for n, factor in enumerate(scenario.consumers.slowdown) if factor != 1]
     if len(slow) > _MOST_TO_LIST:
         yield "The consumers work at different speeds."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from assessments.questions import circumstances
+from assessments.questions import circumstances, sums
 from assessments.questions.capacity import both_ways, cap, in_seconds, job_time, seconds, started_at
 from assessments.questions.numbers import NEVER, Exact, Number, divide, to_places
 from assessments.questions.simulation import Figures
@@ -15,15 +15,15 @@ Reckoning = tuple[Number, str, str]
 
 
 def steps(run: Figures) -> Iterator[str]:
-    finish, each = run.figure("drain_time"), job_time(run)
+    finish = run.figure("drain_time")
     if finish == NEVER:
         yield f"The work never finishes. {run.result.never_finishes or ''}".strip()
         return
-    jobs, work = plural(run.result.jobs, "job"), run.figure("total_work")
-    if each and each * run.result.jobs == work:
-        yield f"The work is {jobs} × {seconds(each)} = {seconds(work)}."
+    jobs, work = run.result.jobs, run.figure("total_work")
+    if arithmetic := sums.of_jobs(run, jobs, work):
+        yield f"The work is {arithmetic} = {seconds(work)}."
     else:
-        yield f"The work is {jobs}, which take {seconds(work)} in all."
+        yield f"The work is {plural(jobs, 'job')}, which take {seconds(work)} in all."
     if unusual := " ".join(circumstances.of_run(run)):
         yield unusual
     yield cap(run)
@@ -70,18 +70,21 @@ def _reckonings(run: Figures) -> Iterator[Reckoning]:
     pooled = result.unit_kind != "partition" or result.scenario.broker.type == "kafka_share"
     if each and result.bottleneck == "arrivals":
         yield from _keeping_up(run, each)
-    if each and result.parallelism == 1:
-        work = result.jobs * each
-        yield work, "The jobs run one after another", _product(result.jobs, work)
+    if result.parallelism == 1:
+        work = run.figure("total_work")
+        yield work, "The jobs run one after another", _added_up(run, result.jobs, work)
     if each and result.jobs <= result.parallelism:
         yield each, "No job has to wait for another", f"1 round × {seconds(each)}"
     if each and result.jobs % max(result.parallelism, 1) == 0:
         yield _in_rounds("The work splits evenly", result.jobs, result.parallelism, each)
     if result.unit_kind == "group" or (not pooled and threads == 1):
         reason = f"The busiest {result.unit_kind}'s jobs run one after another, and set the finish"
-        yield unit["work"], reason, _product(unit["jobs"], unit["work"])
-    if each and pooled:
+        yield unit["work"], reason, _added_up(run, unit["jobs"], unit["work"])
+    if each and (pooled or result.limited_by == "downstream"):
         yield _in_rounds("The jobs run in rounds", result.jobs, result.parallelism, each)
+    if each and pooled:
+        yield from _at_their_own_speeds(run, each)
+        yield from _before_and_after_scaling(run, each)
     if result.unit_kind == "group" and unit["work"] * result.unit_count == run.figure("total_work"):
         rounds = -(-result.unit_count // max(result.parallelism, 1))
         groups = plural(result.unit_count, "group")
@@ -105,6 +108,26 @@ def _keeping_up(run: Figures, each: Exact) -> Iterator[Reckoning]:
         yield in_seconds(int(last * SECOND)) + each, reason, f"{seconds(last)} + {seconds(each)}"
 
 
+def _at_their_own_speeds(run: Figures, each: Exact) -> Iterator[Reckoning]:
+    consumers, jobs = run.result.scenario.consumers, run.result.jobs
+    if len(set(consumers.slowdown)) > 1:
+        pace = sum(divide(consumers.concurrency, each * factor) for factor in consumers.slowdown)
+        reason = f"A faster consumer takes more jobs. Together they do {thousands(pace)} a second"
+        yield divide(jobs, pace), reason, f"{plural(jobs, 'job')} ÷ {thousands(pace)}"
+
+
+def _before_and_after_scaling(run: Figures, each: Exact) -> Iterator[Reckoning]:
+    scenario = run.result.scenario
+    if len(scenario.events) == len(scenario.events_of("scale_to")) == 1:
+        at = in_seconds(scenario.events[0].at)
+        done = at // each * scenario.consumers.count * scenario.consumers.concurrency
+        if at % each == 0 and done < run.result.jobs:
+            reason = f"By {seconds(at)}, {plural(done, 'job')} are done, and the rest run in rounds"
+            rest = run.result.jobs - done
+            time, reason, arithmetic = _in_rounds(reason, rest, run.result.parallelism, each)
+            yield at + time, reason, f"{seconds(at)} + {arithmetic}"
+
+
 def _by_the_busiest_consumer(run: Figures, each: Exact | None) -> Iterator[Reckoning]:
     result, consumer = run.result, run.figure("busiest_consumer")
     jobs, threads = consumer["jobs"], result.scenario.consumers.concurrency
@@ -116,7 +139,11 @@ def _by_the_busiest_consumer(run: Figures, each: Exact | None) -> Iterator[Recko
     )
     if threads == 1:
         noun = "try" if result.redelivered else "job"
-        yield consumer["work"], reason, _product(jobs, consumer["work"], noun)
+        factors = dict(enumerate(result.scenario.consumers.slowdown))
+        arithmetic = _added_up(
+            run, jobs, consumer["work"], noun, factors.get(consumer["number"], 1)
+        )
+        yield consumer["work"], reason, arithmetic
     elif each:
         yield _in_rounds(reason, jobs, threads, each)
         size = _jobs_of_a_key(run)
@@ -146,11 +173,14 @@ def _holding(consumer: dict[str, Any]) -> str:
     return f" reads {noun} {listing(partitions)} and" if partitions else ""
 
 
-def _product(jobs: int, work: Number, noun: str = "job") -> str:
-    each = divide(work, max(jobs, 1))
-    if to_places(each, 6) == each:
-        return f"{plural(jobs, noun)} × {seconds(each)}"
-    return f"the time of its {plural(jobs, noun)}"
+def _added_up(run: Figures, jobs: int, work: Number, noun: str = "job", slowdown: Exact = 1) -> str:
+    downstream = run.result.scenario.downstream
+    write, writes = in_seconds(downstream.write_time), -(-jobs // downstream.batch_size)
+    if arithmetic := sums.of_jobs(run, jobs, work - writes * write, noun, slowdown):
+        return (
+            f"{arithmetic} + {plural(writes, 'write')} × {seconds(write)}" if write else arithmetic
+        )
+    return f"the total time of {plural(jobs, noun)}"
 
 
 def _in_rounds(reason: str, jobs: int, at_once: int, each: Number) -> Reckoning:

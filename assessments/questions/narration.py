@@ -42,7 +42,9 @@ _PHRASES: dict[str, Callable[[Any], str]] = {
         else "nothing was delivered twice"
     ),
     "busy_consumers": lambda count: f"{plural(count, 'consumer')} had work",
-    "idle_consumers": lambda count: f"{plural(count, 'consumer')} sat idle",
+    "idle_consumers": lambda count: (
+        f"{plural(count, 'consumer') if count else 'no consumer'} sat idle"
+    ),
     "peak_concurrency": lambda count: f"at most {plural(count, 'job')} ran at once",
     "jobs_per_consumer": lambda counts: (
         f"the consumers, from number 0 up, ran {listing(counts)} jobs" if len(counts) <= 30 else ""

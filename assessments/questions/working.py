@@ -7,9 +7,8 @@ import ast
 from contextlib import suppress
 from typing import Any
 
-from assessments.questions import catching_up, draining, narration
+from assessments.questions import catching_up, counting, draining, narration
 from assessments.questions.arithmetic import ExpressionError, is_number
-from assessments.questions.capacity import cap
 from assessments.questions.draw import Draw
 from assessments.questions.errors import UnfitVariant
 from assessments.questions.expression import Expression, Scope
@@ -21,9 +20,6 @@ _LONGEST_LIST = 30
 _SIGNS = {" ** ": "^", " * ": " × ", " / ": " ÷ ", " - ": " − ", " % ": " mod "}
 _SUMMARIES = ("min", "max", "sum", "mean", "median")
 _TIMES = {"drain_time": draining.steps, "catch_up_time": catching_up.steps}
-_OF_CAPACITY = frozenset(
-    {"busy_consumers", "idle_consumers", "parallelism", "peak_concurrency", "service_rate"}
-)
 
 
 def of_run(run: Figures, figure: str = "", case: str = "") -> list[Prose]:
@@ -36,7 +32,7 @@ def of_run(run: Figures, figure: str = "", case: str = "") -> list[Prose]:
         first, *rest = _TIMES[figure](run)
         steps = [f"{case}, {_lowered(first)}" if case else first, *rest]
     else:
-        steps = [cap(run)] if figure in _OF_CAPACITY else []
+        steps = list(counting.steps(run, figure))
         if found := narration.phrase(figure, run.figure(figure)):
             steps.append(f"{case or 'In the run'}, {found}.")
     return [sentence(step) for step in steps]

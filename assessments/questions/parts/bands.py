@@ -4,6 +4,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
 
+from msgspec.structs import replace
+
 from assessments.questions.numbers import (
     NEVER,
     SHOWN_FIGURES,
@@ -48,6 +50,11 @@ class Band(Frozen, frozen=True, kw_only=True):
             return True
         high = restored(self.high)
         return number < high if self.high_open else number <= high
+
+    def spanning(self, other: "Band") -> "Band":
+        """This band, widened to hold another. Both have two ends."""
+        ends = [restored(end) for end in (self.low, self.high, other.low, other.high) if end]
+        return replace(self, low=stored(min(ends)), high=stored(max(ends)))
 
     def typeable(self, value: Number) -> str:
         """A short decimal for `value` that lies in the band, whatever the reader's locale."""

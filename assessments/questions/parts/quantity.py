@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from assessments.questions import misconceptions, working
+from assessments.questions import catching_up, misconceptions, working
 from assessments.questions.arithmetic import is_number, number, whole
 from assessments.questions.changes import Change
 from assessments.questions.draw import Draw
@@ -210,11 +210,21 @@ class Quantity(Part, kw_only=True):
         found = [self._band(other, draw, credit=1) for other in self.answers]
         if self.answer:
             value = self.answer(draw.scope)
-            found.insert(0, (value, self._width(draw.scope, self.answer).around(value)))
+            width = self._width(draw.scope, self.answer)
+            band = width.around(value)
+            if width.kind == "simulated" and (reckoned := self._by_hand(draw)) is not None:
+                band = band.spanning(width.around(reckoned))
+            found.insert(0, (value, band))
         for value, band in found:
             if band.credit == "1":
                 return value, [band for _, band in found]
         raise unfit("no-right-option", f"Part {self.id} has no answer with full credit.")
+
+    def _by_hand(self, draw: Draw) -> Number | None:
+        """Where the key is a catch-up time, what a learner's sound arithmetic makes it."""
+        path = self._formula.path if self._formula else None
+        run = draw.run_at(path) if path and path[-1] == "catch_up_time" else None
+        return catching_up.by_hand(run) if run else None
 
     def _band(self, other: Accepted, draw: Draw, credit: int) -> tuple[Number, Band]:
         scope = draw.after(other)

@@ -6,9 +6,10 @@ import re
 import pytest
 
 from assessments.questions import build, parse
+from tests.assessments.questions.asking import score
 from tests.simulator.any_scenario import plain_scenario, troubled_scenario
 
-SUM = re.compile(r"(?::|is) ((?:[\d,. ×÷+−()]|s\b|jobs?|rounds?|at once)+) = ([\d,.]+)")
+SUM = re.compile(r"(?::|is) ((?:[\d,. ×÷+−()]|s\b|jobs?|writes?|rounds?|at once)+) = ([\d,.]+)")
 
 
 def explained(scenario, figure):
@@ -82,6 +83,32 @@ def working(figure="sim.drain_time", runs=None, **scenario):
             },
             ["only 2 jobs can run at once: a key stays on one thread, and the jobs have 2 keys"],
         ),
+        (
+            {"broker": {"type": "kafka", "partitions": 8}, "consumers": {"count": 8}}
+            | {"downstream": {"limit": 7}, "workload": {"jobs": 8}},
+            ["2 rounds × 0.3 s = 0.6 s"],
+        ),
+        (
+            {"broker": {"type": "rabbitmq", "prefetch": 1}, "consumers": {"count": 2}}
+            | {"workload": {"jobs": 6, "job_time": [10, 1, 10, 1, 10, 1]}},
+            ["3 jobs × 10 s + 3 jobs × 1 s = 33 s", "1 job × 1 s + 2 jobs × 10 s = 21 s"],
+        ),
+        (
+            {"broker": {"type": "rabbitmq"}, "workload": {"jobs": 4, "job_time": [1, 2, 2, 5]}},
+            ["the total time of 2 jobs = 6 s"],
+        ),
+        (
+            {"consumers": {"count": 2, "slowdown": [1, 4]}, "workload": {"job_time": 1}},
+            ["Together they do 1.25 a second: 240 jobs ÷ 1.25 = 192 s"],
+        ),
+        (
+            {"events": [{"at": 6, "scale_to": 9}]},
+            ["By 6 s, 60 jobs are done", "6 s + 180 jobs ÷ 9 at once × 0.3 s = 12 s"],
+        ),
+        (
+            {"downstream": {"write_time": 2, "batch_size": 50}},
+            ["80 jobs × 0.3 s + 2 writes × 2 s = 28 s"],
+        ),
         ({"consumers": {"count": 1}}, ["one after another: 240 jobs × 0.3 s = 72 s"]),
         ({"workload": {"jobs": 2}}, ["No job has to wait for another"]),
         (
@@ -114,3 +141,32 @@ def test_a_named_run_is_told_by_what_it_changes():
 )
 def test_a_formula_is_shown_as_arithmetic_and_never_as_code(formula, ending):
     assert working(formula).endswith(ending)
+
+
+FAILING = {"broker": {"type": "sqs", "max_deliveries": 4}, "workload": {"poison": True}}
+PAUSED = {
+    "consumers": {"count": 6},
+    "workload": {"jobs": 90_000, "rate": 50, "job_time": 0.1},
+    "events": [{"at": 60, "pause": 120}],
+}
+
+
+@pytest.mark.parametrize(
+    ("figure", "scenario", "arithmetic"),
+    [
+        ("idle_consumers", {"broker": {"type": "kafka"}}, "3 − 1 = 2"),
+        ("busy_consumers", {"broker": {"type": "kafka_share"}}, "takes up to 500 jobs at a time"),
+        ("redelivered", FAILING, "240 × (4 − 1) = 720"),
+        ("completed", FAILING, "240 − 240 = 0"),
+        ("peak_lag", PAUSED, "50 a second × 120 s = 6,000 jobs"),
+    ],
+)
+def test_a_count_comes_with_its_reason(figure, scenario, arithmetic):
+    assert arithmetic in working(f"sim.{figure}", **scenario)
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("10 min", 1), ("601", 0), ("598", 0)])
+def test_a_catch_up_time_worked_by_hand_is_right_with_no_tolerance(answer, expected):
+    scenario = PAUSED | {"broker": {"type": "sqs"}, "workload": [PAUSED["workload"]]}
+    top = f"scenario: {json.dumps(scenario)}"
+    assert score("type: duration, answer: =sim.catch_up_time", answer, top=top) == expected
