@@ -200,7 +200,7 @@ class _Question:
         if catch_all:
             feedback = self._markdown(draft, others.partition("#")[2])
             bands.append(parts.around(parts.Answer(parts.ANYTHING, Fraction(0), feedback)))
-        return parts.number(bands)
+        return parts.number(draft, bands)
 
 
 def _plain(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from assessments.formats import numbers
 from assessments.formats.draft import Draft
@@ -39,10 +39,13 @@ class Pair(NamedTuple):
     feedback: str = ""
 
 
-def choice(draft: Draft, answers: Sequence[Answer], *, shuffle: bool) -> Part:
-    answers = _filled(draft, answers)
-    _require_full_credit(answers)
-    return {"type": "choice", **_options(answers, shuffle)}
+Credited = TypeVar("Credited", Answer, Band)
+
+
+def choice(draft: Draft, answers: Sequence[Answer], *, shuffle: bool, alone: bool = False) -> Part:
+    """With `alone`, one option is enough."""
+    answers = _with_full_credit(draft, _filled(draft, answers))
+    return {"type": "choice", **_options(answers, shuffle, alone=alone)}
 
 
 def multi_choice(
@@ -73,17 +76,15 @@ def text(
     draft: Draft, answers: Sequence[Answer], *, match_case: bool = False, wildcards: bool = True
 ) -> Part:
     """With `wildcards`, `*` is any run of characters and `\\*` an asterisk."""
-    answers = _filled(draft, answers)
-    _require_full_credit(answers)
+    answers = _with_full_credit(draft, _filled(draft, answers))
     listed = [Band(_wording(a.text, wildcards), a.credit, a.feedback) for a in answers]
     spaced = any(" " in answer.text for answer in answers)
     strictness = _present(case_sensitive=match_case, exact_spaces=spaced)
     return {"type": "text", **strictness, **_in_order(listed)}
 
 
-def number(bands: Sequence[Band]) -> Part:
-    _require_full_credit(bands)
-    return {"type": "number", **_in_order(bands)}
+def number(draft: Draft, bands: Sequence[Band]) -> Part:
+    return {"type": "number", **_in_order(_with_full_credit(draft, bands))}
 
 
 def around(answer: Answer, tolerance: str = "") -> Band:
@@ -147,18 +148,25 @@ def _filled(draft: Draft, answers: Sequence[Answer]) -> list[Answer]:
     return filled
 
 
-def _require_full_credit(answers: Sequence[Answer | Band]) -> None:
+def _with_full_credit(draft: Draft, answers: Sequence[Credited]) -> Sequence[Credited]:
     if not answers:
         raise Unsupported("it has no answers")
     best = max(answer.credit for answer in answers)
     if best <= 0:
         raise Unsupported("no answer is marked as right")
-    if best != 1:
-        raise Unsupported(f"its best answer is worth {float(best * 100):g}%; make one worth 100%")
+    if best == 1:
+        return answers
+    draft.note(
+        f"Its best answer was worth {float(best * 100):g}%. "
+        "The weights above 0 were scaled so that it earns full marks."
+    )
+    return [
+        each._replace(credit=each.credit / best) if each.credit > 0 else each for each in answers
+    ]
 
 
-def _options(answers: Sequence[Answer], shuffle: bool) -> Part:
-    if len(answers) < 2:
+def _options(answers: Sequence[Answer], shuffle: bool, *, alone: bool = False) -> Part:
+    if len(answers) < 2 and not alone:
         raise Unsupported("it has fewer than two options")
     if len(answers) > MAX_OPTIONS:
         raise Unsupported(f"it has over {MAX_OPTIONS} options")

@@ -35,7 +35,7 @@ def number_part(question: Question) -> parts.Part:
             bands.append(parts.Band(fields, answer.credit, answer.feedback))
         else:
             question.draft.note("An empty answer was left out. Moodle reads it as any number.")
-    return parts.number(bands) | numerical.units(question)
+    return parts.number(question.draft, bands) | numerical.units(question)
 
 
 def choice_part(question: Question) -> parts.Part:

@@ -59,7 +59,7 @@ def missing_words(question: Question, text: str) -> str:
             raise Unsupported(f"the gap {found[0]} has no word with that number")
         group = dict.fromkeys(groups[content(words[index], "group") or "1"])
         options = [parts.Answer(label, Fraction(label == shown[index])) for label in group]
-        part = parts.choice(draft, options, shuffle=shuffle)
+        part = parts.choice(draft, options, shuffle=shuffle, alone=True)
         return draft.gap(part, Fraction(question.points) / count)
 
     return place.sub(gap, text)
@@ -82,7 +82,7 @@ def _cloze_part(question: Question, kind: re.Match[str], written: str) -> parts.
         text, feedback = map(_unescaped, [*_FEEDBACK.split(alternative, maxsplit=1), ""][:2])
         answers.append(parts.Answer(text, credit, markdown(feedback)))
     if kind["number"]:
-        return parts.number([_band(answer) for answer in answers])
+        return parts.number(draft, [_band(answer) for answer in answers])
     if kind["text"]:
         typed = [a._replace(text=html.unescape(a.text).strip()) for a in answers]
         return parts.text(draft, typed, match_case=bool(kind["case"]))

@@ -20,7 +20,7 @@ def part(question: Question) -> parts.Part:
             bands.append(parts.around(question.answer(answer), content(answer, "tolerance")))
         else:
             question.draft.note("An empty answer was left out. Moodle reads it as any number.")
-    return parts.number(bands) | units(question)
+    return parts.number(question.draft, bands) | units(question)
 
 
 def units(question: Question) -> parts.Part:

@@ -28,7 +28,7 @@ def numerical(item: Item) -> parts.Part:
         for condition in scoring
         for fields in _accepted(condition.test)
     ]
-    return parts.number(bands)
+    return parts.number(item.draft, bands)
 
 
 def _accepted(test: Element) -> Iterator[parts.Part]:

@@ -61,3 +61,10 @@ def test_missing_words_are_chosen_from_their_group(kind, tag):
     question = imported(moodle(kind, body, "The [[3]] [[2]] by the [[1]]."))
     assert (question.options(0), question.options(1)) == (["cat", "dog"], ["ran", "sat"])
     assert question.score("dog", "ran", "cat") == Fraction(2, 3)
+
+
+def test_a_missing_word_may_be_the_only_one_in_its_group():
+    words = [("cat", 1), ("dog", 1), ("sat", 2)]
+    body = "".join(tags(selectoption=tags(text=word, group=group)) for word, group in words)
+    question = imported(moodle("gapselect", body, "The [[1]] [[3]]."))
+    assert question.score("dog", "sat") == Fraction(1, 2)

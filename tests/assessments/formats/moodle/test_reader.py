@@ -186,3 +186,10 @@ def test_one_bad_question_does_not_stop_the_rest():
 )
 def test_the_reason_names_the_cause(kind, body, cause):
     assert cause in reason(moodle(kind, body))
+
+
+@pytest.mark.parametrize("kind", ["multichoice", "shortanswer", "numerical"])
+def test_a_best_answer_under_full_marks_is_scaled_up_and_reported(kind):
+    question = imported(moodle(kind, answer("1", 80) + answer("2", 40) + answer("3", 0)))
+    assert question.scores("1", "2", "3") == [1, 0.5, 0]
+    assert "worth 80%" in question.notes
