@@ -142,7 +142,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "round_sig": _round_sig,
     "floor": _to_whole(math.floor),
     "ceil": _to_whole(math.ceil),
-    "trunc": _to_whole(math.trunc),
+    **dict.fromkeys(("trunc", "int"), _to_whole(math.trunc)),
     "abs": lambda value: abs(number(value)),
     "sign": lambda value: (number(value) > 0) - (value < 0),
     "fmod": _fmod,

@@ -25,7 +25,7 @@ MAX_MISREADINGS = 20
 
 # What each function rounds its argument to, as an expression over the same arguments.
 _ROUNDERS = {
-    **{name: f"{name}({{}})" for name in ("round", "round_sig", "floor", "ceil", "trunc")},
+    **{name: f"{name}({{}})" for name in ("round", "round_sig", "floor", "ceil", "trunc", "int")},
     "fixed": "round({})",
     "sig": "round_sig({})",
     "percent": "round(100 * {}) / 100",

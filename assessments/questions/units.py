@@ -51,12 +51,13 @@ _SCALES = _table(
 _SCALE = re.compile(rf"({'|'.join(_SCALES)})(?: |$|(?=/))")
 # What a count with no unit of its own may be followed by.
 _COUNTED = re.compile(
-    "(?:consumer|event|group|instance|item|job|key|member|message|msg|partition|record|replica"
-    "|request|thread|time|worker)s?|deliver(?:y|ies)|tr(?:y|ies)",
+    "(?:attempt|consumer|event|grader|group|instance|item|job|key|member|message|msg|partition"
+    "|pod|record|replica|request|task|thread|time|worker)s?|(?:deliver|retr|tr)(?:y|ies)",
     re.IGNORECASE,
 )
 _NEVER = re.compile(
-    r"(?:(?:it |they )?never(?: (?:do|does|catch(?:es)? up|finish(?:es)?|ends?|drains?))?"
+    r"(?:(?:it |they )?(?:will )?never"
+    r"(?: (?:do|does|will|catch(?:es)? up|finish(?:es)?|ends?|drains?))?"
     r"|forever|inf|infinite|infinity|∞)!*",
     re.IGNORECASE,
 )
@@ -178,7 +179,12 @@ def _same_kind(typed: str, unit: str) -> Exact | None:
         size = _same_kind(their_rate[0], our_rate[0]) if their_rate[0] else 1
         return size and Fraction(size) * our_rate[1] / their_rate[1]
     is_word = len(unit) > 2 and unit.islower()
-    return 1 if is_word and typed.lower().removesuffix("s") == unit.removesuffix("s") else None
+    return 1 if is_word and _singular(typed) == _singular(unit) else None
+
+
+def _singular(word: str) -> str:
+    word = re.sub("ie$", "y", word.lower().removesuffix("s"))
+    return "message" if word == "msg" else word
 
 
 def _compact(unit: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from assessments.questions import narration, working
 from assessments.questions.draw import Draw
 from assessments.questions.errors import InvalidQuestion, Problem, Unreadable, suggestion, unfit
-from assessments.questions.expression import Expression
+from assessments.questions.expression import Expression, Scope
 from assessments.questions.numbers import restored
 from assessments.questions.params import finite
 from assessments.questions.parts.base import Built, Mark, Marking
@@ -74,7 +74,8 @@ class Choosing(WithOptions, kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.answer and self.answer.constant and not any(one.text.slots for one in self.options):
-            known = [name for one in self.options for name in (one.id, one.text.source) if name]
+            names = ((one.id, one.text.fill(Scope({}))) for one in self.options)
+            known = [name for pair in names for name in pair if name]
             for name in map(text_of, _several(self.answer.fixed)):
                 if name.casefold() not in (one.strip().casefold() for one in known):
                     cause = f"There is no option {name[:60]}.{suggestion(name, known)}"

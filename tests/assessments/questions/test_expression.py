@@ -39,6 +39,7 @@ NAMES = {"a": 7, "xs": [3, 1, 2], "lambda": 0.5, "who": {"name": "Ann"}}
         ("1 < a <= 7 and not a in xs", True),
         ("1 / 0 if false else 5", 5),
         ("(a > 1) * 3", 3),
+        ("[int(7 / 2), int(-7 / 2)]", (3, -3)),
         ("[max(xs), min(4, a), sum(xs), mean(xs), median(1, 2, 3, 10)]", (3, 4, 6, 2, 2.5)),
         ("sorted(xs)[1:] + [0] * 2", (2, 3, 0, 0)),
         ("[x * y for x, y in zip(xs, range(3)) if x > 1]", (0, 4)),

@@ -121,7 +121,9 @@ def test_more_than_one_time_is_named_as_the_cause(typed):
     assert graded(DURATION, typed).feedback.startswith("Give one time only")
 
 
-@pytest.mark.parametrize("typed", ["Never.", "it never catches up", "never finishes!"])
+@pytest.mark.parametrize(
+    "typed", ["Never.", "it never catches up", "it will never catch up", "never finishes!"]
+)
 def test_never_in_a_sentence(typed):
     assert graded(DURATION, typed).read_as == "never"
 
@@ -161,6 +163,9 @@ def test_a_bare_duration_is_in_the_unit_beside_the_field(unit, typed, seconds):
         ("jobs/s", "180 jobs per minute", "right"),
         ("jobs/s", "3/s", "right"),
         ("jobs", "3 Jobs", "right"),
+        ("msg/s", "3 messages per second", "right"),
+        ("deliveries", "3 delivery", "right"),
+        ("''", "3 retries", "right"),
         ("m²", "3 m^2", "right"),
         ("'%'", "3%", "right"),
         ("$", "$3", "right"),

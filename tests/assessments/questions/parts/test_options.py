@@ -122,3 +122,7 @@ def test_a_saved_match_means_the_same_under_any_shuffle():
     saved = read(variant.sheet.shuffled(1), "a", {"Wait": "time"}).value
     assert read(variant.sheet.shuffled(2), "a", saved).read_as == "Wait → time"
     assert grade(variant.key, {"a": saved}).score == Fraction(1, 3)
+
+
+def test_the_answer_may_name_an_option_that_starts_with_an_equals_sign():
+    assert score(r"type: choice, answer: '\=A1', options: ['\=A1', '\=B1']", "=A1") == 1
