@@ -60,6 +60,8 @@ _GAP = re.compile(r"(?<!\\)\[\[([\w.-]+)\]\]")
 _HELD = re.compile("\ue000([0-9]+)\ue001")
 # One line in which Markdown would find nothing to do.
 _PLAIN = re.compile(r"""(?!\d{1,9}[.)](?: |$))[^\W_](?:[^\W_]|[ ,.;:?!%/()'"=×÷−+-])*(?<! )""")
+# Just before the sign that would make a quotation, a heading, a list or a rule of a lone line.
+_BLOCK_SIGN = re.compile(r"\A(?:(?=>|#++(?: |$)|[-+*](?: |$)|[-*_ ]++$)|\d{1,9}(?=[.)](?: |$)))")
 _TAG = re.compile(r"""<(?:[^>"]|"[^"]*")*+>""")
 
 
@@ -136,6 +138,11 @@ def to_html(
         lambda found: "".join(held[int(found[1][:9]) :][:1]), _parser().render(markdown)
     )
     return _cleaner().clean(html.replace(' style="text-align:', ' align="')).strip()
+
+
+def as_label(markdown: str) -> str:
+    """In a label of one line, `> 5 min` is no quotation and `+` no list."""
+    return markdown if "\n" in markdown else _BLOCK_SIGN.sub(r"\g<0>\\", markdown)
 
 
 def unwrapped(html: str) -> str:

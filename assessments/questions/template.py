@@ -12,7 +12,7 @@ from typing import Any
 
 from assessments.questions.arithmetic import ExpressionError
 from assessments.questions.expression import Expression, Record, Scope
-from assessments.questions.markup import defused, effort, to_html, unwrapped, visible_text
+from assessments.questions.markup import as_label, defused, effort, to_html, unwrapped, visible_text
 from assessments.questions.prose import Prose
 from assessments.questions.wording import text_of
 
@@ -71,8 +71,12 @@ class Template:
 
     def label(self, scope: Scope) -> Prose:
         """Like `render`, with HTML that can stand inside a line."""
-        prose = self.render(scope)
+        prose = self._label.render(scope)
         return Prose(prose.markdown, unwrapped(prose.html))
+
+    @cached_property
+    def _label(self) -> "Template":
+        return _Label(self.source, self.field, self._images)
 
     def _values(self, scope: Scope, show: Callable[[Any], Any]) -> list[Any]:
         weigh = scope.meter.weigh
@@ -109,7 +113,15 @@ class Template:
         if self._images:
             markdown = _IMAGE_NAME.sub(lambda name: self._images.get(name[0], name[0]), markdown)
         markdown = defused(markdown)
-        return Prose(markdown, to_html(markdown, self.gaps) if markdown else "")
+        return Prose(markdown, self._html(markdown) if markdown else "")
+
+    def _html(self, markdown: str) -> str:
+        return to_html(markdown, self.gaps)
+
+
+class _Label(Template):
+    def _html(self, markdown: str) -> str:
+        return to_html(as_label(markdown))
 
 
 def _shown(value: Any) -> str | Prose:

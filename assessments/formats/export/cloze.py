@@ -35,7 +35,7 @@ def text(page: Page, asked: Sequence[Asked]) -> str:
         if part.inline:
             html = html.replace(part.marker, gaps)
         else:
-            prompt = unwrapped(_without_gaps(page.html(part.prompt, part.prompt_html)))
+            prompt = _without_gaps(page.prompt(part))
             html += f"\n<div>{prompt}</div>\n<div>{gaps}</div>"
     return html
 

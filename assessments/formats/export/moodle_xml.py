@@ -11,7 +11,6 @@ from assessments.formats.errors import Unsupported
 from assessments.formats.export import answers, cloze
 from assessments.formats.export.page import Page
 from assessments.formats.moodle.conventions import ORDER_SCORINGS
-from assessments.questions.markup import unwrapped
 from assessments.questions.parts.choice import ChoiceKey
 from assessments.questions.parts.duration import DurationKey
 from assessments.questions.parts.essay import EssayKey
@@ -91,7 +90,7 @@ def _kind(key: questions.PartKey) -> str:
 
 
 def _prompt(page: Page, part: questions.SheetPart) -> str:
-    prompt = unwrapped(page.html(part.prompt, part.prompt_html))
+    prompt = page.prompt(part)
     unit = part.unit and f" (Answer in {escape(part.unit)}.)"
     return f"\n<div>{prompt}{unit}</div>" if prompt or unit else ""
 

@@ -6,7 +6,7 @@ from html import escape
 
 from assessments import questions
 from assessments.formats.markup import extension
-from assessments.questions.markup import to_html, unwrapped
+from assessments.questions.markup import as_label, to_html, unwrapped
 
 _IMAGE = re.compile(r'(?<=src=")/images/([0-9a-f]{64})')
 _PICTURE = re.compile(r"<svg\b.*</svg>", re.S)
@@ -30,7 +30,10 @@ class Page:
         return self.html(prose.markdown, prose.html) if prose else ""
 
     def label(self, option: questions.Option) -> str:
-        return unwrapped(self.html(option.text, option.html))
+        return unwrapped(self.html(as_label(option.text), option.html))
+
+    def prompt(self, part: questions.SheetPart) -> str:
+        return unwrapped(self.html(as_label(part.prompt), part.prompt_html))
 
     def explanation(self) -> str:
         html = self.prose(self.variant.explanation).replace(questions.TIMELINE_MARKER, "")

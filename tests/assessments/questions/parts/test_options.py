@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from html import escape
 
 import msgspec
 import pytest
@@ -126,3 +127,15 @@ def test_a_saved_match_means_the_same_under_any_shuffle():
 
 def test_the_answer_may_name_an_option_that_starts_with_an_equals_sign():
     assert score(r"type: choice, answer: '\=A1', options: ['\=A1', '\=B1']", "=A1") == 1
+
+
+@pytest.mark.parametrize(
+    "text", ["> 5 min", ">= 5", "# of partitions", "+", "-", "*", "- 3", "2024.", "1) x", "---"]
+)
+def test_an_option_keeps_a_sign_that_would_start_a_markdown_block(text):
+    options = f"[{{id: a, text: '{text}'}}, {{id: b, text: '{{{{ sign }}}} 7'}}]"
+    variant = variant_of(
+        f"type: choice, answer: a, shuffle: false, options: {options}", top="params: {sign: '>'}"
+    )
+    assert [one.html for one in variant.sheet.parts[0].options] == [escape(text), "&gt; 7"]
+    assert graded(variant, text).read_as == text
