@@ -111,8 +111,10 @@ class Order(WithOptions, kw_only=True, tag="order"):
     def build(self, draw: Draw) -> Built:
         trials = self.trials(draw, (), self.minimize, self.maximize)
         trials.sort(key=lambda trial: trial.cost)
-        if (self.minimize or self.maximize) and len({one.cost for one in trials}) < len(trials):
-            draw.problems.append(Problem("tie", f"Part {self.id}: two items tie for a place."))
+        for first, second in pairwise(trials):
+            if (self.minimize or self.maximize) and first.cost == second.cost:
+                message = f"Part {self.id}: {first.name} and {second.name} tie for a place."
+                draw.problems.append(Problem("tie", message))
         key = OrderKey(
             options=self.key_options(trials, draw), scoring=self.scoring, **self.in_key(draw)
         )
