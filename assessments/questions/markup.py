@@ -42,7 +42,7 @@ _SPECIAL = re.compile(
     r"""
       ^[ >]{0,20}(?P<fence>`{3,20}|~{3,20})[^\n`]*+\n.*?(?:^[ >]{0,20}(?P=fence)|\Z)
     | (?<!`)(?P<ticks>`{1,4})(?!`)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)
-    | (?P<dollar>\\\$)
+    | (?P<literal>\\\$|(?<=\d)\*(?=\d))
     | \\[^<]
     | \$\$(?P<displayed>(?:[^$\\]|\\.)++)\$\$
     | \$(?![\s$])(?P<inline>(?:[^$\\\n]|\\.|\n(?!\n))++)(?<!\s)\$(?!\d)
@@ -129,10 +129,10 @@ def to_html(
     def hold_maths(found: re.Match[str]) -> str:
         if latex := found["displayed"] or found["inline"]:
             return hold((maths or _mathml)(latex, "block" if found["displayed"] else "inline"))
-        return "&#36;" if found["dollar"] else found[0]
+        return f"&#{ord(found[0][-1])};" if found["literal"] else found[0]
 
     markdown = _GAP.sub(hold_gap, markdown.replace("\ue000", ""))
-    if "$" in markdown:
+    if "$" in markdown or "*" in markdown:
         markdown = _SPECIAL.sub(hold_maths, markdown)
     html = _HELD.sub(
         lambda found: "".join(held[int(found[1][:9]) :][:1]), _parser().render(markdown)

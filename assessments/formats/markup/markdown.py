@@ -265,7 +265,8 @@ def _styled(style: str, text: str, before: str, after: str) -> str:
     # Asterisks count only where they hug a word, or stand clear of what is outside them.
     opens = before.isspace() or (core[0].isalnum() and before[-1] != "*")
     closes = after.isspace() or core[-1].isalnum()
-    if style in _MARKS and opens and closes and "*" not in core:
+    multiplies = (before[-1] + core[0]).isdecimal() or (core[-1] + after[0]).isdecimal()
+    if style in _MARKS and opens and closes and not multiplies and "*" not in core:
         return f"{lead}{_MARKS[style]}{core}{_MARKS[style]}{trail}"
     return f"{lead}<{style}>{core}</{style}>{trail}"
 

@@ -16,6 +16,7 @@ from tests.assessments.formats.helpers import PNG, imported, moodle, reason
         ("a <b>bold </b><span><b>run</b></span> in<i>side</i>", "a **bold run** in*side*"),
         ('x<b>"q"</b>y H<sub>2</sub>O', 'x<strong>"q"</strong>y H<sub>2</sub>O'),
         ('<span style="text-decoration: underline">not</span>', "<u>not</u>"),
+        ("1<i>0</i> and <i>2</i>5", "1<em>0</em> and <em>2</em>5"),
         ("<b><p>a</p><p>b</p></b>", "**a**\n\n**b**"),
         ("<ul><li>a<li>b<ol start=3><li>c</ol></ul>", "- a\n- b\n\n  3. c"),
         (

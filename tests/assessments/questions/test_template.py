@@ -24,6 +24,7 @@ def sheet(text, **params):
     [
         ("**{{ n }}** and `{{ n / 8 }}`", "<p><strong>12</strong> and <code>1.5</code></p>"),
         ("{{ n }}. Next", "<p>12. Next</p>"),
+        ("{{ n }}*3*{{ -n }} *jobs* `2*3*4`", "<p>12*3*-12 <em>jobs</em> <code>2*3*4</code></p>"),
         ("=n * 2", "<p>24</p>"),
         ("\\=n", "<p>=n</p>"),
         ('{{ "{{" }} n }}', "<p>{{ n }}</p>"),
