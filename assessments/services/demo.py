@@ -11,11 +11,14 @@ from assessments.models.accounts import User
 from assessments.models.courses import Course, Role
 from assessments.models.quizzes import Quiz
 from assessments.queries import starter
+from assessments.queries.quizzes import slots_of
+from assessments.rules import slots
 from assessments.rules.review import Show
 from assessments.services import copying, courses, demo_class, publishing, quizzes
 
 SOURCE = "demo"
-OPENING_QUESTION, CLASS_QUIZ = "grading-backlog", "scaling-consumers"
+OPENING_QUESTION, ESSAY_QUESTION = "grading-backlog", "incident-note"
+CLASS_QUIZ = "scaling-consumers"
 _OPEN_BOOK: dict[str, Any] = {
     "max_attempts": None,
     "show_keys": Show.SUBMISSION.value,
@@ -53,25 +56,42 @@ def _make_course(instructor: User, now: datetime) -> Course:
     copy_starter = partial(
         copying.copy_into, course=course, source=None, author=instructor, now=now
     )
-    copy_starter(slugs=[OPENING_QUESTION])
-    opening = quizzes.create_quiz(
-        course=course,
-        name=OPENING_QUESTION,
-        title="Predict first: when does the last job finish?",
-        description="One question, with numbers of your own. Try it as often as you like.",
-        items=[quizzes.Slot([OPENING_QUESTION])],
-        pool_size=demo_class.CLASS_SIZE + 20,
-        now=now,
-        **_OPEN_BOOK,
+
+    def make_quiz_of(slug: str, title: str, description: str) -> None:
+        copy_starter(slugs=[slug])
+        quizzes.create_quiz(
+            course=course,
+            name=slug,
+            title=title,
+            description=description,
+            items=[slots.Slot([slug])],
+            pool_size=demo_class.CLASS_SIZE + 20,
+            now=now,
+            **_OPEN_BOOK,
+        )
+
+    make_quiz_of(
+        OPENING_QUESTION,
+        "Predict first: when does the last job finish?",
+        "One question, with numbers of your own. Try it as often as you like.",
     )
     copy_starter(quiz_names=starter.quizzes())
-    for quiz in course.quizzes.exclude(pk=opening.pk):
-        quizzes.update_quiz(quiz=quiz, pool_size=demo_class.CLASS_SIZE + 8, now=now, **_OPEN_BOOK)
+    for quiz in course.quizzes.filter(name__in=starter.quizzes()):
+        # An essay would hold back the whole review until someone had marked it.
+        items = slots.without(slots_of(quiz), ESSAY_QUESTION)
+        pool_size = demo_class.CLASS_SIZE + 8
+        quizzes.update_quiz(quiz=quiz, items=items, pool_size=pool_size, now=now, **_OPEN_BOOK)
+    make_quiz_of(
+        ESSAY_QUESTION,
+        "An essay, marked by hand",
+        "Its score waits for a marker. To be one, follow the instructor’s link and open Marking.",
+    )
     for quiz in course.quizzes.order_by("pk"):
         publishing.publish(quiz=quiz, now=now)
 
-    # The class needs these two now. Workers build the rest while the first page is being read.
-    sat = course.quizzes.filter(name__in=[OPENING_QUESTION, CLASS_QUIZ]).order_by("pk")
+    # The class needs these now. Workers build the rest while the first page is being read.
+    names = [OPENING_QUESTION, CLASS_QUIZ, ESSAY_QUESTION]
+    sat = course.quizzes.filter(name__in=names).order_by("pk")
     for item_id in list(sat.values_list("items", flat=True)):
         publishing.build_pool(item_id, now)
     demo_class.add_simulated_class(course=course, quizzes=list(sat), now=now)
