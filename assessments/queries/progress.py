@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
+from typing import Literal
 
 from django.db.models import Q
 
@@ -14,6 +15,8 @@ from assessments.models.quizzes import Quiz
 from assessments.queries import terms
 from assessments.rules import review, scoring, timing
 from assessments.rules.errors import Conflict
+
+Awaited = Literal["grading", "last attempt", "close", "release"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +28,7 @@ class Progress:
     refusal: Conflict | None  # Why no new attempt can start.
     time_allowed: timedelta | None  # To an attempt started now.
     shows_scores: bool
+    is_released: bool
 
     @property
     def open_attempt(self) -> Attempt | None:
@@ -42,6 +46,24 @@ class Progress:
         grades = (each.grade for each in self.attempts if each.state == Attempt.State.GRADED)
         scores = [(grade.score, grade.max_score) for grade in grades if grade]
         return scoring.counted(self.quiz.counting, scores) if scores and self.shows_scores else None
+
+    @property
+    def score_awaits(self) -> Awaited:
+        return self._awaited(self.quiz.show_score)
+
+    @property
+    def keys_await(self) -> Awaited:
+        return self._awaited(self.quiz.show_score, self.quiz.show_keys)
+
+    def _awaited(self, *rules: str) -> Awaited:
+        """What the last of these review rules waits for, to tell the learner."""
+        if self.is_released or set(rules) == {review.Show.SUBMISSION}:
+            return "grading"
+        if review.Show.RELEASE in rules or not (self.quiz.closes_at or self.terms.max_attempts):
+            return "release"
+        if self.quiz.closes_at:
+            return "close"
+        return "grading" if self.terms.max_attempts == 1 else "last attempt"
 
 
 def course_progress(membership: Membership, now: datetime) -> list[Progress]:
@@ -99,4 +121,5 @@ def _one(
         time_allowed=deadline - now if deadline else None,
         shows_scores=bool(attempts)
         and (is_plain or terms.visibility_of(quiz, membership.user_id, now).score),
+        is_released=quiz.released_at is not None and quiz.released_at <= now,
     )

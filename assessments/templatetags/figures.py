@@ -1,5 +1,7 @@
 """Statistics on a page. One that is missing shows its reason in place of a number."""
 
+from decimal import Decimal
+
 from django import template
 from django.utils.html import format_html
 
@@ -13,6 +15,11 @@ register = template.Library()
 @register.filter
 def percent(figure: Figure | None) -> str:
     return _spell(figure, ".0%")
+
+
+@register.filter
+def exact_percent(share: Decimal) -> str:
+    return f"{share.normalize():%}"
 
 
 @register.filter

@@ -15,7 +15,7 @@ from assessments.models.courses import Membership, Role
 from assessments.pages.common import SignedInRequest, get_or_post
 from assessments.pages.learner.exam_state import ExamItem, script_setup
 from assessments.pages.middleware import without_time_zone
-from assessments.queries import access, review, sitting
+from assessments.queries import access, progress, review, sitting
 from assessments.services import finishing
 
 
@@ -36,6 +36,8 @@ def attempt(request: SignedInRequest, attempt_id: int) -> HttpResponse:
         "answered": sum(bool(item.answers) for item in view.items),
         "asked": sum(bool(item.sheet.parts) for item in view.items),
     }
+    if not view.visibility.keys:
+        context["progress"] = progress.quiz_progress(attempt.quiz, membership, now)
     return render(request, "learner/review.html", context)
 
 

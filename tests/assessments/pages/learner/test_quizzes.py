@@ -1,12 +1,16 @@
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 
 import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from assessments.models.quizzes import Accommodation
 from assessments.services import quizzes
 from tests import stories
 from tests.assessments.pages.learner.sitting import Tab, words
+
+FAR_OFF = datetime(2100, 3, 5, 9, 30, tzinfo=UTC)
 
 
 def front_page(quiz):
@@ -64,3 +68,35 @@ def test_staff_preview_a_draft_and_see_its_keys(course, instructor, client):
     client.post(front_page(quiz))
     review = client.post(reverse("attempt-submit", args=[quiz.attempts.get().pk]), follow=True)
     assert "Adding gives" in words(review)
+
+
+@pytest.mark.parametrize(
+    ("rules", "when"),
+    [
+        ({}, "once your attempt is graded"),
+        ({"max_attempts": 2}, "after your last attempt"),
+        ({"max_attempts": None}, "when your instructor releases the results"),
+        ({"closes_at": FAR_OFF}, "after the quiz has closed for everyone"),
+        ({"show_keys": "submission", "closes_at": FAR_OFF}, "once your attempt is graded"),
+        ({"show_keys": "submission", "show_score": "release"}, "when your instructor releases"),
+        ({"show_keys": "release", "released_at": FAR_OFF}, "on Fri 5 Mar 2100, 09:30 UTC"),
+        ({"show_keys": "release", "released_at": FAR_OFF.replace(2000)}, "once your attempt"),
+    ],
+)
+def test_the_learner_is_told_when_keys_show(course, signed_in, rules, when):
+    quiz = stories.published_quiz(course, **rules)
+    assert f"explanations show {when}" in words(signed_in.get(front_page(quiz)))
+
+
+def test_a_receipt_says_what_this_learners_keys_wait_for(course, quiz, learner, signed_in):
+    Accommodation.objects.create(course=course, learner=learner.user, extra_attempts=1)
+    receipt = reverse("attempt", args=[stories.submit(stories.start(quiz, learner)).pk])
+    assert "show after your last attempt" in words(signed_in.get(receipt))
+    stories.start(quiz, learner)
+    assert "hidden while you have another attempt" in words(signed_in.get(receipt))
+
+
+@pytest.mark.parametrize(("share", "shown"), [("0.125", "12.5%"), ("0.1", "10%"), ("1", "100%")])
+def test_the_late_penalty_is_stated_exactly(course, signed_in, share, shown):
+    quiz = stories.published_quiz(course, due_at=FAR_OFF, late_penalty=Decimal(share))
+    assert f"costs {shown} of the score" in words(signed_in.get(front_page(quiz)))
