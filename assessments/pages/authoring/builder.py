@@ -50,12 +50,14 @@ def builder(request: SignedInRequest, quiz_id: int) -> HttpResponse:
     based_on = request.POST.get("based_on", "")
     try:
         items = _arranged(slots_of(quiz), request.POST)
-        quizzes.rearrange(quiz=quiz, items=items, based_on=based_on, now=now)
+        changed = quizzes.rearrange(quiz=quiz, items=items, based_on=based_on, now=now)
         if "publish" in request.POST:
             publishing.publish(quiz=quiz, now=now)
     except (Conflict, Invalid, Stale) as error:
         messages.error(request, f"{error.message} Nothing was saved.")
         return redirect("quiz-edit", quiz_id)
+    if quiz.is_live and not changed.is_live:
+        messages.warning(request, "No attempt can start until you publish this quiz again.")
     if "save" in request.POST:
         messages.success(request, "The points are saved.")
     if "add" in request.POST:
