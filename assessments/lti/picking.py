@@ -17,6 +17,7 @@ from assessments.lms.launches import LinkRequest
 from assessments.lti import framing, tool
 from assessments.models.courses import Course, Role
 from assessments.models.lti import Placement
+from assessments.models.quizzes import Quiz
 from assessments.pages.common import SignedInRequest
 from assessments.queries import access, platforms, starter
 from assessments.rules.errors import Conflict
@@ -25,6 +26,7 @@ from assessments.services import deep_links
 _REQUESTS = "link_requests"
 _STARTER = "starter:"
 MAX_OPEN_REQUESTS = 5
+PREPARING_REFRESH_SECONDS = 2
 
 
 class Picker(forms.Form):
@@ -61,7 +63,8 @@ def remember_request(request: HttpRequest, course_id: int, link_request: LinkReq
 
 def advise(request: HttpRequest, placement: Placement) -> None:
     """Tell an instructor what stands between this link and the gradebook."""
-    if placement.quiz and not placement.quiz.is_live and placement.quiz.state != "building":
+    quiz = placement.quiz
+    if quiz and not quiz.is_live and quiz.state != Quiz.State.BUILDING:
         messages.warning(request, "Learners cannot open this quiz until you publish it.")
     if not placement.takes_scores:
         message = "The platform takes no grades from this link. They are kept in simgrade only."
@@ -98,6 +101,10 @@ def link(request: SignedInRequest, course_id: int, placement_id: int) -> HttpRes
         quiz = placement.quiz
         if quiz and (quiz.is_live or quiz.attempts.filter(learner=request.user).exists()):
             return redirect("quiz", quiz.pk)
+        if quiz and quiz.state == Quiz.State.BUILDING:
+            response = render(request, "lti/preparing.html", context)
+            response["Refresh"] = PREPARING_REFRESH_SECONDS
+            return response
         return render(request, "lti/not_ready.html", context)
     form = Picker(request, membership.course, multiple=False)
     if not form.is_valid():

@@ -9,7 +9,7 @@ from assessments.models.accounts import User
 from assessments.models.courses import Course, Role
 from assessments.models.lti import Placement
 from assessments.models.quizzes import Accommodation, Quiz
-from assessments.services import placements, platforms, quizzes
+from assessments.services import placements, platforms, publishing, quizzes
 from tests import stories
 from tests.standin.platform import ABSENT, GRADES, INSTRUCTOR, LEARNER, LTI
 
@@ -166,6 +166,17 @@ def test_an_instructor_is_told_of_a_draft_and_of_a_link_without_grades(school):
     page = browser.get(response["Location"]).text
     assert "until you publish it" in page
     assert "takes no grades" in page
+
+
+def test_a_learner_who_comes_while_variants_are_built_is_let_in_when_they_are(client, school):
+    school.add_quiz()
+    quiz = publishing.publish(quiz=stories.draft_quiz(school.course), now=timezone.now())
+    waiting = school.launch(client, quiz=placements.reference_of(quiz).key)["Location"]
+    page = client.get(waiting)
+    assert "being prepared" in page.text
+    assert "Refresh" in page.headers
+    stories.run_owed_work()
+    assert client.get(waiting).url == reverse("quiz", args=[quiz.pk])
 
 
 def test_a_learner_who_teaches_elsewhere_cannot_copy_their_exam(school):
