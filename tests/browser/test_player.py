@@ -20,6 +20,11 @@ broker: {type: bullmq}
 consumers: {count: 1, concurrency: 3}
 workload: [{jobs: 5, job_time: 1 s}]
 """
+MANY_GROUPS = """
+broker: {type: sqs_fifo}
+consumers: {count: 2}
+workload: [{jobs: 4800, job_time: 1 s}]
+"""
 THIRTY_MILLION = """
 broker: {type: kafka, partitions: 10}
 consumers: {count: 10}
@@ -83,6 +88,21 @@ def test_a_queues_jobs_are_numbered_as_narrated_and_do_not_hide_each_other(page,
     expect(page.locator(".job.running")).to_have_text(["1", "2", "3"])
     expect(page.locator(".transcript")).to_contain_text("starts job 3")
     assert len({job.bounding_box()["x"] for job in page.locator(".job.running").all()}) == 3
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.parametrize("scenario", [THREE_THREADS, MANY_GROUPS], ids=["queue", "groups"])
+def test_each_lanes_name_is_its_own_and_ends_before_the_lane(page, course, scenario, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(walkthrough(course, scenario))
+    page.locator(".lane").first.wait_for()
+    names = page.locator(".lane .name")
+    lane_left = page.locator(".lane .track").first.bounding_box()["x"]
+    assert (
+        max(names.evaluate_all("all => all.map(n => n.getBoundingClientRect().right)")) <= lane_left
+    )
+    shown = names.evaluate_all("all => all.map(name => name.firstChild.data)")
+    assert len(set(shown)) == len(shown)
 
 
 def test_thirty_million_jobs_play_and_pause_inside_a_frame(page, live_server, course):

@@ -28,7 +28,7 @@ export class Stage {
     this.isNarrow = isNarrow;
     this.consumerWidth = isNarrow ? 92 : 170;
     this.consumerLeft = width - this.consumerWidth - 1;
-    this.laneLeft = isNarrow ? 34 : 96;
+    this.laneLeft = isNarrow ? 48 : 96;
     this.laneWidth = this.consumerLeft - this.laneLeft - (isNarrow ? 44 : 76);
     this.laneRight = this.laneLeft + this.laneWidth;
     this.name = (label) => shortened(label, isNarrow);
@@ -216,10 +216,10 @@ function standsOut(row, rows, load) {
 }
 
 function shortened(label, isNarrow) {
-  const numbered = /^(partition|consumer|group) (\d+)$/.exec(label);
+  const numbered = /^(partition|consumer|group|job) (\d+)$/.exec(label);
   if (isNarrow && numbered) return numbered[1][0].toUpperCase() + numbered[2];
-  const others = /^([\d,]+) other /.exec(label);
-  if (others) return isNarrow ? `+${others[1]}` : `${others[1]} others`;
-  const room = isNarrow ? 5 : 14;
+  const others = Number(/^([\d,]+) other /.exec(label)?.[1].replaceAll(",", ""));
+  if (others) return isNarrow ? `+${shortCount(others)}` : `${shortCount(others)} others`;
+  const room = isNarrow ? 5 : 13;
   return capital(label.length > room ? `${label.slice(0, room - 1)}…` : label);
 }
