@@ -72,6 +72,12 @@ def test_the_review_names_the_mistake_and_explains(course, learner, signed_in):
         assert expected in review
 
 
+def test_the_review_says_once_why_an_answer_could_not_be_read(course, learner, signed_in):
+    attempt = stories.start(stories.published_quiz(course), learner)
+    why = stories.save(attempt, total="many").readings["total"].error
+    assert review_of(signed_in, stories.submit(attempt)).count(why) == 1
+
+
 def test_the_review_draws_the_run_once(course, learner, signed_in):
     page = signed_in.get(reverse("attempt", args=[finished(course, learner).pk]))
     assert "<sim-player" in page.text
