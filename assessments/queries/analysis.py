@@ -4,7 +4,7 @@ Later attempts are left out: they follow feedback, and would count one learner s
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -21,9 +21,9 @@ from assessments.queries.access import only_or_404
 from assessments.rules import fairness, scoring, statistics
 from assessments.rules.scoring import ItemMark
 
-_IDS_A_QUERY = 20_000
 _read_plain_params = msgspec.json.Decoder(dict[str, int | float | str]).decode
 _Shares = dict[int, dict[int, list[float]]]  # By template id, then by variant id.
+_Outcome = tuple[str, str, str | None, float]  # A part's id, status, mistake and worth.
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,25 +39,25 @@ class QuestionAnalysis:
     figures: statistics.QuestionFigures
     rulings: Mapping[str, scoring.RulingKind]
     comparisons: list[fairness.Comparison]
-    marks: dict[int, ItemMark]  # By attempt id.
-
-    @property
-    def given(self) -> int:
-        return len(self.marks)
+    given: int
+    outcomes: Counter[_Outcome]
+    marks: dict[int, ItemMark]  # By attempt id, where it is analysed alone.
 
     @property
     def statuses(self) -> dict[str, Counter[str]]:
         """By part id."""
         statuses: dict[str, Counter[str]] = defaultdict(Counter)
-        for item in self.marks.values():
-            for part in item.parts:
-                statuses[part.id][part.status] += 1
+        for (part, status, _, _), count in self.outcomes.items():
+            statuses[part][status] += count
         return dict(statuses)
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        made = [(p.id, p.mistake) for item in self.marks.values() for p in item.parts if p.mistake]
-        return [Mistake(*which, count) for which, count in Counter(made).most_common()]
+        made: Counter[tuple[str, str]] = Counter()
+        for (part, _, mistake, _), count in self.outcomes.items():
+            if mistake:
+                made[part, mistake] += count
+        return [Mistake(*which, count) for which, count in made.most_common()]
 
     @property
     def findings(self) -> list[fairness.Comparison]:
@@ -65,7 +65,7 @@ class QuestionAnalysis:
 
     @property
     def is_scored(self) -> bool:
-        return not self.marks or any(item.worth for item in self.marks.values())
+        return not self.outcomes or any(worth for *_, worth in self.outcomes)
 
     @property
     def is_suspect(self) -> bool:
@@ -101,15 +101,21 @@ def _analyse(quiz: Quiz, templates: Sequence[Template]) -> QuizAnalysis:
     rows = first_attempts(quiz).values_list(
         "pk", "state", "grade__score", "grade__max_score", "grade__marks_json"
     )
-    marks: dict[int, dict[int, ItemMark]] = {template.pk: {} for template in templates}
+    outcomes: dict[int, Counter[_Outcome]] = {template.pk: Counter() for template in templates}
+    given = dict.fromkeys(outcomes, 0)
+    marks: dict[int, ItemMark] = {}
     shares: _Shares = defaultdict(lambda: defaultdict(list))
     papers: list[dict[int, tuple[float, float]]] = []
     scores = []
     for attempt_id, state, score, max_score, marks_json in rows:
         items = scoring.read_marks(marks_json)
         for item in items:
-            if item.template_id in marks:
-                marks[item.template_id][attempt_id] = item
+            if (tally := outcomes.get(item.template_id)) is not None:
+                given[item.template_id] += 1
+                for part in item.parts:
+                    tally[part.id, part.status, part.mistake, part.worth] += 1
+                if len(templates) == 1:
+                    marks[attempt_id] = item
         if state != Attempt.State.GRADED:
             items = [item for item in items if _is_marked(item)]
         elif max_score:
@@ -120,7 +126,7 @@ def _analyse(quiz: Quiz, templates: Sequence[Template]) -> QuizAnalysis:
                 paper[item.template_id] = item.earned, item.worth
                 shares[item.template_id][item.variant_id].append(item.earned / item.worth)
 
-    figures = statistics.question_figures(papers)
+    figures = statistics.question_figures(papers, outcomes)
     comparisons = fairness.compare_draws(_draws(shares))
     rulings = adjustments.in_force(adjustments.rulings_by_quiz([quiz.pk])[quiz.pk])
     return QuizAnalysis(
@@ -129,8 +135,10 @@ def _analyse(quiz: Quiz, templates: Sequence[Template]) -> QuizAnalysis:
         questions=[
             QuestionAnalysis(
                 template=template,
-                marks=marks[template.pk],
-                figures=figures.get(template.pk, statistics.NO_FIGURES),
+                given=given[template.pk],
+                outcomes=outcomes[template.pk],
+                marks=marks,
+                figures=figures[template.pk],
                 comparisons=comparisons.get(template.pk, []),
                 rulings=rulings.get(template.pk, {}),
             )
@@ -159,21 +167,21 @@ def _is_marked(item: ItemMark) -> bool:
 
 
 def _draws(scores: _Shares) -> dict[int, list[fairness.Draw]]:
-    drawn = dict(_drawn([pk for by_variant in scores.values() for pk in by_variant]))
+    ids = [pk for by_variant in scores.values() for pk in by_variant] or [0]
+    # A few variants too many cost less than a query that lists thousands of ids.
+    variants = Variant.objects.filter(version__template__in=scores, pk__range=(min(ids), max(ids)))
+    drawn = dict(variants.values_list("pk", Cast("drawn", TextField())))
     return {
-        template_id: [fairness.Draw(drawn[pk], own) for pk, own in by_variant.items()]
+        template_id: [fairness.Draw(_params(drawn[pk]), own) for pk, own in by_variant.items()]
         for template_id, by_variant in scores.items()
     }
 
 
-def _drawn(variant_ids: Sequence[int]) -> Iterable[tuple[int, dict[str, fairness.Value]]]:
-    for start in range(0, len(variant_ids), _IDS_A_QUERY):
-        variants = Variant.objects.filter(pk__in=variant_ids[start : start + _IDS_A_QUERY])
-        for pk, text in variants.values_list("pk", Cast("drawn", TextField())):
-            try:
-                yield pk, _read_plain_params(text)
-            except msgspec.ValidationError:
-                yield pk, {name: _comparable(v) for name, v in msgspec.json.decode(text).items()}
+def _params(drawn: str) -> dict[str, fairness.Value]:
+    try:
+        return _read_plain_params(drawn)
+    except msgspec.ValidationError:
+        return {name: _comparable(value) for name, value in msgspec.json.decode(drawn).items()}
 
 
 def _comparable(value: Any) -> fairness.Value:

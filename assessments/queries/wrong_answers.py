@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,6 +11,8 @@ from assessments import questions
 from assessments.models.attempts import AttemptItem
 from assessments.models.bank import Variant
 from assessments.queries.analysis import QuestionAnalysis
+from assessments.questions.errors import Unreadable
+from assessments.questions.grading import interpret
 from assessments.rules import wrong_answers
 from assessments.rules.wrong_answers import Frequent, Pattern, WrongAnswer
 
@@ -61,19 +64,21 @@ def _describe(
     variant: questions.Variant, key: Any, shown: str, answers: dict[str, Any], locale: str
 ) -> WrongAnswer | None:
     # A part that was marked down by hand may be blank or unreadable.
-    reading = questions.read(variant.sheet, key.id, answers.get(key.id), locale)
-    if reading.error or reading.value is None:
+    meaning = None
+    with suppress(Unreadable):
+        meaning, read_as = interpret(type(key), key, answers.get(key.id), locale)
+    if meaning is None:
         return None
-    value = key.for_formulas(key.interpret(key, reading.value, locale)[0])
+    value = key.for_formulas(meaning)
     if key.type in ("number", "duration"):
         right = float("inf" if key.answer == "never" else key.answer)
         params = {name: size for name, size in variant.params.items() if type(size) in (int, float)}
         patterns = list(wrong_answers.number_patterns(float(value), right, params))
-        return WrongAnswer(f"{reading.read_as}, where the key was {shown}", patterns)
+        return WrongAnswer(f"{read_as}, where the key was {shown}", patterns)
     if key.type == "text":
         value = " ".join(value.casefold().split())
     elif key.type == "multi_choice":
         value = sorted(value)
     written = json.dumps(value, ensure_ascii=False, sort_keys=True, default=float)
     label = value if isinstance(value, str) else written
-    return WrongAnswer(reading.read_as, [Pattern(label, written)])
+    return WrongAnswer(read_as, [Pattern(label, written)])

@@ -32,7 +32,7 @@ def read(sheet: Sheet, part_id: str, value: Any, locale: str = "en") -> Reading:
     key_type = KEY_TYPES[part.type]
     value = _storable_text(value) if isinstance(value, str) else value
     try:
-        meaning, read_as = _interpret(key_type, part, value, locale)
+        meaning, read_as = interpret(key_type, part, value, locale)
     except Unreadable as error:
         return Reading(_storable(value), error=_storable_text(str(error)))
     if meaning is None:
@@ -59,7 +59,7 @@ def earns_full_marks(key: PartKey, value: Any) -> bool:
 
 def _grade_part(key: PartKey, value: Any, locale: str, marking: Marking) -> GradedPart:
     try:
-        meaning, read_as = _interpret(type(key), key, value, locale)
+        meaning, read_as = interpret(type(key), key, value, locale)
     except Unreadable as error:
         return _graded(key, "unreadable", Mark(0), "", sentence(_storable_text(str(error))))
     if meaning is None:
@@ -85,7 +85,8 @@ def _status(score: Exact | None) -> Status:
     return "right" if score == 1 else "partial" if score > 0 else "wrong"
 
 
-def _interpret(key_type: type[PartKey], form: Any, value: Any, locale: str) -> tuple[Any, str]:
+def interpret(key_type: type[PartKey], form: Any, value: Any, locale: str) -> tuple[Any, str]:
+    """What an answer means, or None if it is blank, and how that reads."""
     if isinstance(value, str):
         if not value.strip() or (len(value) < 20 and not value.isascii() and not tidied(value)):
             return None, ""

@@ -7,7 +7,7 @@ import enum
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -60,9 +60,6 @@ class QuestionFigures:
         )
 
 
-NO_FIGURES = QuestionFigures(0, Missing.TOO_FEW, Missing.TOO_FEW)
-
-
 def distribution(scores: Sequence[float]) -> Distribution:
     bins = [0] * HISTOGRAM_BINS
     for score in scores:
@@ -78,28 +75,24 @@ def mean(scores: Sequence[float]) -> Figure:
     return statistics.fmean(scores) if len(scores) >= MIN_FOR_AVERAGE else Missing.TOO_FEW
 
 
-def question_figures(papers: Sequence[Paper[Q]]) -> dict[Q, QuestionFigures]:
-    own: dict[Q, list[float]] = defaultdict(list)
-    paired: dict[Q, list[float]] = defaultdict(list)
-    rest: dict[Q, list[float]] = defaultdict(list)
-    for paper in papers:
-        total_earned, total_possible = map(sum, zip((0, 0), *paper.values(), strict=True))
-        for question, (earned, possible) in paper.items():
-            share = earned / possible
-            own[question].append(share)
+def question_figures(
+    papers: Sequence[Paper[Q]], questions: Iterable[Q]
+) -> dict[Q, QuestionFigures]:
+    totals = [(paper, *map(sum, zip(*paper.values(), strict=True))) for paper in papers if paper]
+    return {question: _figures(question, totals) for question in questions}
+
+
+def _figures(question: Q, totals: Sequence[tuple[Paper[Q], *tuple[float, ...]]]) -> QuestionFigures:
+    shares, paired, rest = [], [], []
+    for paper, total_earned, total_possible in totals:
+        if question in paper:
+            earned, possible = paper[question]
+            shares.append(share := earned / possible)
             if len(paper) > 1:
-                paired[question].append(share)
-                rest[question].append((total_earned - earned) / (total_possible - possible))
-    return {
-        question: QuestionFigures(
-            len(shares),
-            mean(shares),
-            _correlation(paired[question], rest[question])
-            if paired[question]
-            else Missing.ONE_QUESTION,
-        )
-        for question, shares in own.items()
-    }
+                paired.append(share)
+                rest.append((total_earned - earned) / (total_possible - possible))
+    discrimination = Missing.ONE_QUESTION if shares and not paired else _correlation(paired, rest)
+    return QuestionFigures(len(shares), mean(shares), discrimination)
 
 
 def cronbach_alpha(papers: Sequence[Paper[Q]]) -> Figure:
