@@ -39,4 +39,5 @@ def command(host: str, port: int, processes: int) -> None:
     quiz = reverse("quiz", args=[demo.opening_quiz.pk]) if demo.opening_quiz else course
     click.echo(f"Learner:    {link(demo.learner, quiz)}")
     click.echo(f"Instructor: {link(demo.instructor, course)}")
+    click.echo("To be both at once, open one of them in a private window.", err=True)
     server.serve(listener, processes=processes)
