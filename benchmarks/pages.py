@@ -1,6 +1,5 @@
 """What an exam costs through the pages, by the question, and how much its page weighs."""
 
-import gzip
 import json
 import random
 import re
@@ -33,13 +32,13 @@ def post(browser: httpx.Client, url: str) -> str:
     return response.headers["Location"]
 
 
-def sit(browser: httpx.Client, quiz: int, rng: random.Random) -> str:
+def sit(browser: httpx.Client, quiz: int, rng: random.Random) -> httpx.Response:
     """From pressing Start to the review, with a save for each question. Gives the exam's page."""
     attempt = post(browser, f"/quizzes/{quiz}")
-    page = browser.get(attempt).raise_for_status().text
-    setup = json.loads(re.findall(r'id="exam-setup"[^>]*>(.*?)<', page)[0])
+    page = browser.get(attempt).raise_for_status()
+    setup = json.loads(re.findall(r'id="exam-setup"[^>]*>(.*?)<', page.text)[0])
     for item in setup["items"]:
-        fields = {name: [guess(page, name, rng)] for name in item["readings"]}
+        fields = {name: [guess(page.text, name, rng)] for name in item["readings"]}
         browser.put(
             f"{attempt}/items/{item['position']}",
             json={"revision": 0, "fields": fields},
@@ -51,15 +50,15 @@ def sit(browser: httpx.Client, quiz: int, rng: random.Random) -> str:
     return page
 
 
-def compressed_kb(browser: httpx.Client, page: str) -> float:
+def downloaded_kb(browser: httpx.Client, page: httpx.Response) -> float:
     """The page with every stylesheet, picture and module that it loads."""
-    total = len(gzip.compress(page.encode()))
-    urls = list(set(re.findall(r'"(/static/[^"]+)"', page)))
+    total = page.num_bytes_downloaded
+    urls = list(set(re.findall(r'"(/static/[^"]+)"', page.text)))
     for url in urls:
-        text = browser.get(url).raise_for_status().text
-        total += len(gzip.compress(text.encode()))
-        imports = (str(httpx.URL(url).join(path)) for path in re.findall(r'from "(\..+)"', text))
-        urls += set(imports) - set(urls)
+        asset = browser.get(url).raise_for_status()
+        total += asset.num_bytes_downloaded
+        paths = re.findall(r'from "(\..+)"', asset.text)
+        urls += {str(httpx.URL(url).join(path)) for path in paths} - set(urls)
     return total / 1000
 
 
@@ -78,7 +77,7 @@ def measure(bench: harness.Bench, size: int, learners: int) -> list[Any]:
         browser.get(f"/quizzes/{quiz}").raise_for_status()
 
     pages = [sit(browsers.pop(), quiz, rng) for _ in range(learners)]
-    weight = compressed_kb(browsers[0], max(pages, key=len))
+    weight = downloaded_kb(browsers[0], max(pages, key=lambda page: len(page.text)))
     cost = bench.measure(lambda: sit(browsers.pop(0), quiz, rng), times=learners, units=size)
     return [size, cost.cpu_ms, cost.floors, 10, weight, 100]
 
