@@ -78,11 +78,16 @@ def mean(scores: Sequence[float]) -> Figure:
 def question_figures(
     papers: Sequence[Paper[Q]], questions: Iterable[Q]
 ) -> dict[Q, QuestionFigures]:
-    totals = [(paper, *map(sum, zip(*paper.values(), strict=True))) for paper in papers if paper]
+    totals = [(paper, *_totals(paper)) for paper in papers]
     return {question: _figures(question, totals) for question in questions}
 
 
-def _figures(question: Q, totals: Sequence[tuple[Paper[Q], *tuple[float, ...]]]) -> QuestionFigures:
+def _totals(paper: Paper[Q]) -> tuple[float, float]:
+    earned, possible = zip((0, 0), *paper.values(), strict=True)
+    return sum(earned), sum(possible)
+
+
+def _figures(question: Q, totals: Sequence[tuple[Paper[Q], float, float]]) -> QuestionFigures:
     shares, paired, rest = [], [], []
     for paper, total_earned, total_possible in totals:
         if question in paper:
