@@ -18,14 +18,18 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 def open_site() -> None:
     """Set Django up and migrate. Import models and services only after this."""
     from django.core.exceptions import ImproperlyConfigured
-    from django.db import OperationalError
+    from django.db import DatabaseError
 
     try:
         site.setup()
         from assessments.site import database
 
         database.migrate()
-    except (ImproperlyConfigured, OperationalError, OSError) as error:
+    except ImproperlyConfigured as error:
+        raise BadInput(str(error)) from None
+    except OSError as error:
+        raise BadInput(f"Cannot use SIMGRADE_HOME: {error}") from None
+    except DatabaseError as error:
         raise BadInput(f"Cannot open the database: {error}") from None
 
 

@@ -24,6 +24,8 @@ def back_up(path: Path) -> None:
     """Write the database as it stands at one moment, while it goes on serving."""
     if path.exists():
         raise Conflict("exists", f"{path} exists already.")
+    if not path.parent.is_dir():
+        raise Invalid("file", f"There is no folder {path.parent}.")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)

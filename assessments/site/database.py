@@ -9,6 +9,8 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from assessments.site import home
+
 MIGRATION_LOCK = int.from_bytes(b"simgrade", signed=True)
 
 
@@ -22,7 +24,7 @@ def migrate() -> None:
 @contextmanager
 def _alone() -> Iterator[None]:
     if connection.vendor == "sqlite":
-        with (settings.HOME / "migration.lock").open("w") as file:
+        with (home.prepare(settings.HOME) / "migration.lock").open("w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
     else:

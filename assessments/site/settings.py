@@ -1,24 +1,20 @@
 """Settings, read from the environment. docs/configuration.md describes each variable."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
-import environ
-
+from assessments.site import environment as env
 from assessments.site import home
 
-env = environ.Env()
+HOME = Path(env.text("SIMGRADE_HOME") or "~/.simgrade").expanduser()
+PUBLIC_URL = env.public_url("SIMGRADE_URL")
+REDIS_URL = env.redis_url("REDIS_URL")
+PRIVATE_PLATFORMS = env.flag("SIMGRADE_PRIVATE_PLATFORMS")
+METRICS_TOKEN = env.text("SIMGRADE_METRICS_TOKEN")
 
-HOME = Path(env.str("SIMGRADE_HOME", "") or "~/.simgrade").expanduser()
-PUBLIC_URL = env.str("SIMGRADE_URL", "").rstrip("/")
-REDIS_URL = env.str("REDIS_URL", "")
-PRIVATE_PLATFORMS = env.bool("SIMGRADE_PRIVATE_PLATFORMS", False)
-METRICS_TOKEN = env.str("SIMGRADE_METRICS_TOKEN", "")
-
-DEBUG = env.bool("SIMGRADE_DEBUG", False)
-SECRET_KEY = env.str("SECRET_KEY", "") or home.secret_key(HOME)
-SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
+DEBUG = env.flag("SIMGRADE_DEBUG")
+SECRET_KEY = env.text("SECRET_KEY") or home.secret_key(HOME)
+SECRET_KEY_FALLBACKS = [key for key in env.text("SECRET_KEY_FALLBACKS").split(",") if key]
 
 INSTALLED_APPS = [
     "assessments",
@@ -77,9 +73,10 @@ WHITENOISE_USE_FINDERS = True
 
 # Database
 
-database: dict[str, Any] = env.db_url_config(
-    env.str("DATABASE_URL", "") or f"sqlite:///{home.database_file(HOME)}"
-)
+database = env.database("DATABASE_URL") or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": str(home.database_file(HOME)),
+}
 if "sqlite" in database["ENGINE"]:
     database["OPTIONS"] = {
         # Writers queue at BEGIN, which stands in for the row locks that SQLite lacks.
@@ -180,7 +177,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "assessments": {"level": env.str("SIMGRADE_LOG_LEVEL", "INFO")},
+        "assessments": {"level": env.log_level("SIMGRADE_LOG_LEVEL")},
         "django": {"handlers": [], "level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
     },

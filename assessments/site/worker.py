@@ -21,8 +21,8 @@ SWEEP_SECONDS = 1
 HOUSEKEEPING_SECONDS = 3600
 
 
-def run(queues: Collection[str] = QUEUES) -> None:
-    """Work until the process ends. Tasks are idempotent, so it may end at any moment."""
+def run(queues: Collection[str] = QUEUES) -> int:
+    """Work until Celery gives up, with this exit status. The process may end at any moment."""
     threading.Thread(target=_sweep_forever, name="sweep", daemon=True).start()
     # A spare thread turns away the wake-ups for lanes that are busy.
     worker = WorkController(
@@ -35,6 +35,7 @@ def run(queues: Collection[str] = QUEUES) -> None:
         without_gossip=True,
     )
     worker.start()
+    return worker.exitcode or 0
 
 
 def run_in_background() -> None:

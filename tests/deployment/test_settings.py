@@ -2,7 +2,9 @@ import secrets
 import subprocess
 import sys
 
-from benchmarks.servers import ROOT
+import pytest
+
+from benchmarks.servers import ROOT, SIMGRADE
 
 
 def manage(home, *words, **env):
@@ -20,3 +22,28 @@ def test_by_default_debug_is_off_and_only_loopback_is_answered(tmp_path):
     show = "from django.conf import settings; print(settings.DEBUG, *settings.ALLOWED_HOSTS)"
     printed = manage(tmp_path, "shell", "--no-imports", "--command", show)
     assert printed.split() == ["False", "127.0.0.1", "localhost", "[::1]"]
+
+
+def test_a_secret_that_starts_with_a_dollar_is_taken_as_it_is(tmp_path):
+    show = "from django.conf import settings as s; print(s.SECRET_KEY, *s.SECRET_KEY_FALLBACKS)"
+    env = {"SECRET_KEY": "$new", "SECRET_KEY_FALLBACKS": "$old,older"}
+    printed = manage(tmp_path, "shell", "--no-imports", "--command", show, **env)
+    assert printed.split() == ["$new", "$old", "older"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("SIMGRADE_URL", "quiz.example.org", "SIMGRADE_URL must look like https://"),
+        ("SIMGRADE_HOME", "notes.txt", "Cannot use SIMGRADE_HOME"),
+        ("DATABASE_URL", "sqlite:///notes.txt", "file is not a database"),
+    ],
+)
+def test_a_wrong_setting_ends_a_command_with_one_line(tmp_path, name, value, cause):
+    env = {"SIMGRADE_HOME": str(tmp_path), "PYTHONPATH": str(ROOT), name: value}
+    (tmp_path / "notes.txt").write_text("Not a database.")
+    command = [*SIMGRADE, "token", "a"]
+    run = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    (line,) = run.stderr.splitlines()
+    assert run.returncode == 2
+    assert cause in line

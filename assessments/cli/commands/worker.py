@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from assessments.cli import BadInput
@@ -21,4 +23,4 @@ def command(queues: tuple[str, ...]) -> None:
 
     if not settings.REDIS_URL:
         raise BadInput("REDIS_URL is not set. Without it, `simgrade serve` runs its own worker.")
-    worker.run(queues or worker.QUEUES)
+    sys.exit(worker.run(queues or worker.QUEUES))
