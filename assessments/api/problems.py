@@ -17,6 +17,7 @@ from assessments.rules.errors import Invalid, Refused, Throttled
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
+RETRY_SECONDS = 1
 
 
 def problem(status: int, code: str, detail: str, **members: object) -> HttpResponse:
@@ -54,7 +55,7 @@ def handle(error: Exception, context: Mapping[str, Any]) -> HttpResponse:
 
 def unavailable() -> HttpResponse:
     response = problem(503, "unavailable", "The database is unavailable. Try again shortly.")
-    response["Retry-After"] = 1
+    response["Retry-After"] = RETRY_SECONDS
     return response
 
 

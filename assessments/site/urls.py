@@ -1,6 +1,9 @@
 from django.urls import include, path
 
 from assessments.api import metrics
+from assessments.site import errors
+
+handler500 = errors.server_error
 
 urlpatterns = [
     path("api/v1/", include("assessments.api.urls")),
