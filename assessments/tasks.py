@@ -1,5 +1,6 @@
 """What workers do. A task carries no work: it says only which kind to look for in the database."""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,6 +21,8 @@ from assessments.services import (
     regrading,
 )
 from assessments.services.wakeups import wake
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ def work(kind: str) -> None:
     if lane.busy.acquire(blocking=False):
         try:
             lane.do_owed(timezone.now)
+        except Exception:
+            log.exception("Work on %s failed.", kind)  # Celery would log the error's text.
         finally:
             lane.busy.release()
 

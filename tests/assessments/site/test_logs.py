@@ -1,5 +1,7 @@
 import pytest
 
+from assessments import tasks
+from assessments.models.jobs import Work
 from assessments.services import accounts, invitations
 from assessments.site.logs import JsonFormatter
 
@@ -21,3 +23,15 @@ def test_a_failing_request_leaves_its_secret_out_of_the_log(
     lines = [JsonFormatter().format(record) for record in caplog.records]
     assert any('"level": "error"' in line for line in lines)
     assert not any("not-for-logs" in line for line in lines)
+
+
+def test_a_failing_task_leaves_its_errors_text_out_of_the_log(caplog, monkeypatch):
+    def fail(clock):
+        raise RuntimeError("not-for-logs")
+
+    monkeypatch.setitem(tasks.LANES, Work.SCORES, tasks.Lane(fail, lambda now: None))
+    tasks.work.apply(args=["scores"])
+
+    (line,) = (JsonFormatter().format(record) for record in caplog.records)
+    assert '"error": "RuntimeError"' in line
+    assert "not-for-logs" not in line
