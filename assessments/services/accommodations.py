@@ -6,7 +6,7 @@ from django.db import transaction
 
 from assessments.models.quizzes import Accommodation
 from assessments.rules.errors import Invalid
-from assessments.services import people
+from assessments.services import courses, people
 from assessments.services.validation import save_valid
 
 
@@ -15,8 +15,9 @@ def save_accommodation(
     *, accommodation: Accommodation, now: datetime, **changes: object
 ) -> Accommodation:
     """Store a new accommodation, or changes to one."""
+    course = courses.lock(accommodation.course)
     save_valid(accommodation, **changes)
-    course, quiz, learner = accommodation.course, accommodation.quiz, accommodation.learner
+    quiz, learner = accommodation.quiz, accommodation.learner
     if quiz and quiz.course_id != course.pk:
         raise Invalid("quiz", "That quiz is not in this course.")
     if learner and not course.memberships.filter(user=learner).exists():
@@ -27,5 +28,6 @@ def save_accommodation(
 
 @transaction.atomic
 def delete_accommodation(*, accommodation: Accommodation, now: datetime) -> None:
+    course = courses.lock(accommodation.course)
     accommodation.delete()
-    people.terms_changed(course=accommodation.course, now=now)
+    people.terms_changed(course=course, now=now)

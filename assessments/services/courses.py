@@ -31,6 +31,11 @@ def update_course(*, course: Course, **changes: object) -> Course:
     return course
 
 
+def lock(course: Course) -> Course:
+    """Whatever changes several quizzes or their people takes this lock, before any other."""
+    return Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+
+
 def enrol(*, course: Course, user: User, role: Role, is_test_user: bool = False) -> Membership:
     """Put someone in a course, replacing any role that they had."""
     membership, _ = Membership.objects.update_or_create(

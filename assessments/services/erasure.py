@@ -5,6 +5,7 @@ from django.db import transaction
 from assessments.models.courses import Membership
 from assessments.queries import learner_data
 from assessments.rules.errors import Conflict
+from assessments.services import courses
 
 
 @transaction.atomic
@@ -12,6 +13,7 @@ def erase_learner(*, member: Membership) -> None:
     """The account goes too, unless the person has some other use for it."""
     if member.is_staff:
         raise Conflict("staff", "Staff cannot be erased. Make them a learner first.")
+    courses.lock(member.course)
     # Held so that no attempt starts halfway through.
     list(member.course.quizzes.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     records = learner_data.records(member)

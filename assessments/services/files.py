@@ -14,7 +14,7 @@ from assessments.queries.quizzes import quizzes_by_name, slots_of
 from assessments.questions.errors import InvalidQuestion
 from assessments.questions.yamlfile import line_of
 from assessments.rules.errors import Invalid
-from assessments.services import bank, quizzes
+from assessments.services import bank, courses, quizzes
 from assessments.services.bank import Outcome, Replace, Status
 from assessments.services.validation import save_valid
 
@@ -35,7 +35,7 @@ def apply_files(
     drafts = bank.parse_all({path: text for path, text in files.items() if not quiz_name(path)})
     with transaction.atomic():
         # Two pushes at once would otherwise each make the same quiz.
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        courses.lock(course)
         outcomes = bank.store(course=course, drafts=drafts, author=author, now=now, replace=replace)
         existing = quizzes_by_name(course)
         for name, path in paths.items():

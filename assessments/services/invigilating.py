@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.shortcuts import get_object_or_404
 
 from assessments.models.accounts import User
 from assessments.models.attempts import Attempt, Intervention
@@ -108,7 +109,8 @@ def _add_time(quiz: Quiz, which: Q, seconds: int) -> list[Attempt]:
 
 
 def _lock(attempt: Attempt) -> Attempt:
-    return quizzes.lock(attempt.quiz).attempts.select_for_update(no_key=True).get(pk=attempt.pk)
+    attempts = quizzes.lock(attempt.quiz).attempts.select_for_update(no_key=True)
+    return get_object_or_404(attempts, pk=attempt.pk)
 
 
 def _open(attempt: Attempt, now: datetime) -> None:

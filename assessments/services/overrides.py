@@ -58,7 +58,7 @@ def mark_essay(
 def _begin(
     attempt: Attempt, position: int, part: str, author: User, now: datetime
 ) -> tuple[Attempt, Override, scoring.PartMark]:
-    attempt = attempt.quiz.attempts.select_for_update(no_key=True).get(pk=attempt.pk)
+    attempt = get_object_or_404(attempt.quiz.attempts.select_for_update(no_key=True), pk=attempt.pk)
     if attempt.grade is None or attempt.state in (Attempt.State.OPEN, Attempt.State.VOID):
         raise Conflict("not-finished", f"This attempt is {attempt.state}, so it has no grade.")
     item = get_object_or_404(attempt.items, position=position)

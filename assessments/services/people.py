@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.shortcuts import get_object_or_404
 
 from assessments.formats.roster import MAX_GROUP_NAME
 from assessments.models.courses import Course, Membership, Role
 from assessments.rules.errors import Conflict, Invalid
-from assessments.services import deadlines, lateness, outbox
+from assessments.services import courses, deadlines, lateness, outbox
 
 MAX_GROUPS = 100
 
@@ -23,8 +24,8 @@ def update_member(
     is_active: bool | None = None,
 ) -> Membership:
     """Someone taken out of the course keeps their grades, and can be put back."""
-    course = Course.objects.select_for_update(no_key=True).get(pk=membership.course_id)
-    membership.refresh_from_db()
+    course = courses.lock(membership.course)
+    membership = get_object_or_404(course.memberships, pk=membership.pk)
     if membership.user.is_client:
         raise Conflict("is-client", "The REST client that made a course stays its instructor.")
     if role is not None:

@@ -18,7 +18,7 @@ from assessments.models.accounts import SignInLink, User, digest
 from assessments.models.courses import Course, Membership, Role
 from assessments.queries.people import roster_of
 from assessments.rules.errors import Conflict, Invalid
-from assessments.services import people
+from assessments.services import courses, people
 
 LINK_LIFETIME = timedelta(days=400)
 
@@ -46,7 +46,7 @@ def import_roster(
     except InvalidRoster as error:
         raise Invalid("csv", str(error)) from None
     with transaction.atomic():
-        Course.objects.select_for_update(no_key=True).get(pk=course.pk)
+        courses.lock(course)
         members = {member.pk: member for member in roster_of(course)}
         matches = _match(entries, members)
         changes, new, altered = Changes(), [], []

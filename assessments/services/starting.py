@@ -24,13 +24,13 @@ def start_attempt(
     *, quiz: Quiz, membership: Membership, now: datetime, access_code: str = "", locale: str = ""
 ) -> tuple[Attempt, bool]:
     """The attempt to sit, and whether it is new. For staff it is a preview, even of a draft."""
-    if not membership.is_active:
-        raise Forbidden("left-course", "This learner is no longer in the course.")
     if access_code:
         rates.spend(rates.ACCESS_CODES, by=membership.user_id, now=now)
     previews = _preview_items(quiz) if membership.is_staff else None
     with transaction.atomic():
         quiz = quizzes.lock(quiz)
+        if not _if_active(membership.pk):  # Under the lock, which an erasure holds too.
+            raise Forbidden("left-course", "This learner is no longer in the course.")
         earlier = _attempts_of(quiz.pk, membership.user_id)
         for attempt in earlier:
             attempt.quiz, attempt.learner = quiz, membership.user
@@ -105,6 +105,11 @@ def _preview_items(quiz: Quiz) -> list[QuizItem]:
         variant.save()
         item.variant_ids = [variant.pk]
     return items
+
+
+@compiled
+def _if_active(membership_id: int) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(pk=membership_id, is_active=True).values_list("pk", flat=True)
 
 
 @compiled

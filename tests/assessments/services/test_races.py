@@ -12,8 +12,17 @@ from django.utils import timezone
 
 from assessments.models.attempts import Attempt
 from assessments.models.courses import Course
-from assessments.rules.errors import Conflict, Stale
-from assessments.services import answering, erasure, finishing, regrading
+from assessments.models.quizzes import Accommodation
+from assessments.rules.errors import Conflict, Forbidden, Invalid, Stale
+from assessments.services import (
+    accommodations,
+    answering,
+    erasure,
+    finishing,
+    invigilating,
+    overrides,
+    regrading,
+)
 from tests import stories
 from tests.assessments.results import steps
 from tests.assessments.results.samples import WRONG_SUM
@@ -30,7 +39,7 @@ def race(*runners):
         gate.wait()
         try:
             return runner()
-        except (Conflict, Http404, Stale) as refusal:
+        except (Conflict, Forbidden, Http404, Invalid, Stale) as refusal:
             return refusal
         finally:
             connection.close()
@@ -120,3 +129,35 @@ def test_erasing_a_learner_who_is_saving_leaves_nothing(course, quiz):
         save = partial(stories.save, stories.start(quiz, learner), total=1)
         race(save, partial(erasure.erase_learner, member=learner), save)
     assert not Attempt.objects.exists()
+
+
+def test_what_waited_for_an_erasure_is_refused_and_brings_nothing_back(course, quiz, instructor):
+    learner = stories.join(course)
+    attempt = stories.start(quiz, learner)
+    stories.submit(attempt)
+    erasure.erase_learner(member=course.memberships.get(pk=learner.pk))
+
+    by = {"attempt": attempt, "reason": "Late.", "author": instructor.user, "now": timezone.now()}
+    with pytest.raises(Forbidden, match="no longer in the course"):
+        stories.start(quiz, learner)
+    with pytest.raises(Http404):
+        invigilating.void_attempt(**by)
+    with pytest.raises(Http404):
+        overrides.override_part(position=1, part="total", points=None, **by)
+    assert not Attempt.objects.exists()
+
+
+def test_erasing_a_learner_does_not_deadlock_with_their_accommodations(course, quiz):
+    now = timezone.now()
+    for _ in range(8):
+        learner = stories.join(course)
+        old, new = (Accommodation(course=course, learner=learner.user) for _ in range(2))
+        accommodations.save_accommodation(accommodation=old, extra_attempts=1, now=now)
+        race(
+            partial(erasure.erase_learner, member=course.memberships.get(pk=learner.pk)),
+            partial(accommodations.delete_accommodation, accommodation=old, now=now),
+            partial(
+                accommodations.save_accommodation, accommodation=new, extra_attempts=2, now=now
+            ),
+        )
+    assert not Accommodation.objects.exists()
