@@ -8,12 +8,13 @@ from itertools import islice
 from pathlib import Path
 
 from django.apps import apps
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
 from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
 
-from assessments.models.accounts import User
 from assessments.rules.errors import Conflict, Invalid
 
 BACKUP = "backup"
@@ -26,11 +27,18 @@ def back_up(path: Path) -> None:
         raise Conflict("exists", f"{path} exists already.")
     if not path.parent.is_dir():
         raise Invalid("file", f"There is no folder {path.parent}.")
+    if _is_empty():
+        advice = "Set DATABASE_URL or SIMGRADE_HOME as the server has it."
+        raise Conflict("empty", f"This database is empty. {advice}")
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         draft.touch(mode=0o600)
         if connection.vendor == "sqlite":
             connection.cursor().execute("VACUUM INTO %s", [str(draft)])
+            with _attached(draft), connections[BACKUP].cursor() as cursor:
+                # A session's key signs its holder in, so it must not stay in a free page either.
+                cursor.execute("PRAGMA secure_delete = ON")
+                Session.objects.using(BACKUP).delete()
         else:
             with _attached(draft), transaction.atomic():
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
@@ -41,7 +49,7 @@ def back_up(path: Path) -> None:
 
 def restore(path: Path) -> None:
     """Fill an empty database from a backup made by this release or an earlier one."""
-    if User.objects.exists():
+    if not _is_empty():
         raise Conflict("not-empty", "This database is in use. Restore into an empty one.")
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -50,6 +58,14 @@ def restore(path: Path) -> None:
         _check_release(path)
         call_command("migrate", database=BACKUP, verbosity=0)
         _copy(BACKUP, DEFAULT_DB_ALIAS)
+
+
+def _models() -> list[type[Model]]:
+    return list(apps.get_app_config("assessments").get_models(include_auto_created=True))
+
+
+def _is_empty() -> bool:
+    return not any(model._base_manager.exists() for model in _models())
 
 
 def _check_release(path: Path) -> None:
@@ -64,7 +80,7 @@ def _check_release(path: Path) -> None:
 
 
 def _copy(source: str, target: str) -> None:
-    models = list(apps.get_app_config("assessments").get_models(include_auto_created=True))
+    models = _models()
     # Foreign keys are checked at the commit, so the tables can go in any order.
     with transaction.atomic(using=target), connections[target].cursor() as cursor:
         for model in models:

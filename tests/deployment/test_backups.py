@@ -42,17 +42,39 @@ def test_a_restored_site_carries_on_where_the_backup_was_made(
             site.run("restore", backup)
 
 
-def test_a_file_that_is_not_from_this_release_or_an_earlier_one_is_refused(tmp_path):
-    def simgrade(*words):
-        env = {"SIMGRADE_HOME": str(tmp_path / "home"), "PYTHONPATH": str(ROOT)}
-        run = subprocess.run([*SIMGRADE, *words], env=env, capture_output=True, text=True)
-        return run.returncode, run.stderr
+@pytest.fixture
+def simgrade(tmp_path):
+    def run(*words, home="home"):
+        env = {"SIMGRADE_HOME": str(tmp_path / home), "PYTHONPATH": str(ROOT)}
+        ended = subprocess.run([*SIMGRADE, *words], env=env, capture_output=True, text=True)
+        return ended.returncode, ended.stderr
 
+    return run
+
+
+def test_a_backup_needs_a_database_in_use_and_a_restore_one_that_is_not(tmp_path, simgrade):
+    backup = tmp_path / "backup.sqlite3"
+    assert "This database is empty" in simgrade("backup", backup)[1]
+    simgrade("invite", "ada@example.edu")
+    assert simgrade("backup", backup) == (0, "")
+    assert "This database is in use" in simgrade("restore", backup)[1]
+
+
+def test_a_backup_holds_no_session(tmp_path, simgrade):
+    simgrade("token", "platform")
+    with closing(sqlite3.connect(tmp_path / "home/simgrade.sqlite3")) as database, database:
+        database.execute("INSERT INTO django_session VALUES ('a-live-key', '', '2099-01-01')")
+    simgrade("backup", tmp_path / "backup.sqlite3")
+    assert b"a-live-key" not in (tmp_path / "backup.sqlite3").read_bytes()
+
+
+def test_a_file_that_is_not_from_this_release_or_an_earlier_one_is_refused(tmp_path, simgrade):
     notes, later = tmp_path / "notes.txt", tmp_path / "later.sqlite3"
     notes.write_text("Not a database, though long enough to hold the header of one. " * 9)
     assert simgrade("restore", notes) == (2, f"Error: {notes} is not a simgrade backup.\n")
 
-    simgrade("backup", later)
+    simgrade("token", "platform", home="later")
+    simgrade("backup", later, home="later")
     with closing(sqlite3.connect(later)) as database, database:
         database.execute(
             "INSERT INTO django_migrations VALUES (999, 'assessments', '9999', '2099-01-01')"
