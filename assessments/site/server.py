@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 THREADS = 4
 
@@ -46,6 +47,13 @@ def serve(listener: socket.socket, *, processes: int) -> None:
     )
 
 
+class _SiteLog(Logger):  # type: ignore[misc]
+    """Hands gunicorn's lines to the site's handler. `logconfig_dict` would log every request."""
+
+    def setup(self, cfg: object) -> None:
+        self.error_log.propagate = True
+
+
 class _Gunicorn(BaseApplication):  # type: ignore[misc]
     def __init__(self, application: object, listener: socket.socket, processes: int) -> None:
         self.application = application
@@ -56,7 +64,7 @@ class _Gunicorn(BaseApplication):  # type: ignore[misc]
             "worker_connections": 4000,
             "keepalive": 75,
             "graceful_timeout": 10,
-            "loglevel": "warning",
+            "logger_class": _SiteLog,
             "control_socket_disable": True,
         }
         super().__init__()
