@@ -63,8 +63,12 @@ def server_options(command: Command) -> Command:
 
 
 def listen(host: str, port: int) -> socket.socket:
+    from django.conf import settings
+
     from assessments.site import server
 
+    if not settings.PUBLIC_URL and host not in ("127.0.0.1", "localhost", "::1"):
+        click.echo("SIMGRADE_URL is not set, so only requests for localhost are served.", err=True)
     try:
         return server.listen(host, port)
     except OSError as error:
