@@ -187,6 +187,13 @@ class Migration(migrations.Migration):
                     "extra_seconds",
                     models.PositiveIntegerField(default=0, help_text="Granted during the exam."),
                 ),
+                (
+                    "overtime_seconds",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Granted by reopening a late attempt, which stays late.",
+                    ),
+                ),
                 ("due_at", models.DateTimeField(null=True)),
                 (
                     "deadline",

@@ -27,6 +27,9 @@ class Attempt(models.Model):
 
     started_at = models.DateTimeField()
     extra_seconds = models.PositiveIntegerField(default=0, help_text="Granted during the exam.")
+    overtime_seconds = models.PositiveIntegerField(
+        default=0, help_text="Granted by reopening a late attempt, which stays late."
+    )
     due_at = models.DateTimeField(null=True)
     deadline = models.DateTimeField(null=True, help_text="What the learner's clock counts down to.")
     cutoff = models.DateTimeField(null=True, help_text="The deadline and its grace.")

@@ -8,6 +8,8 @@ from typing import Any, Protocol
 
 from assessments.rules.errors import Conflict
 
+_NO_TIME = timedelta()
+
 
 class QuizTiming(Protocol):
     opens_at: Any
@@ -66,14 +68,16 @@ class Terms:
             return Conflict("no-attempts-left", "No attempts at this quiz are left.")
         return None
 
-    def ending(self, started_at: datetime, extra: timedelta = timedelta()) -> Ending:
-        """When an attempt ends. `extra` is time granted to that one attempt."""
+    def ending(
+        self, started_at: datetime, extra: timedelta = _NO_TIME, overtime: timedelta = _NO_TIME
+    ) -> Ending:
+        """When an attempt ends. `extra` is granted to it alone; `overtime` too, but is late."""
         limits = []
         if self.time_limit:
             limits.append(started_at + self.time_limit)
         if self.closes_at:
             limits.append(self.closes_at + self.overrun)
-        deadline = min(limits) + extra if limits else None
+        deadline = min(limits) + extra + overtime if limits else None
         return Ending(
             due_at=self.due_at + extra if self.due_at else None,
             deadline=deadline,
@@ -101,8 +105,13 @@ def terms_for(quiz: QuizTiming, allowances: Iterable[Allowance] = ()) -> Terms:
         time_limit=quiz.time_limit and timedelta(seconds=quiz.time_limit) + added,
         grace=timedelta(seconds=quiz.grace),
         max_attempts=quiz.max_attempts and quiz.max_attempts + (granted("extra_attempts") or 0),
-        overrun=timedelta() if own_close else added,
+        overrun=_NO_TIME if own_close else added,
     )
+
+
+def is_late(due_at: datetime | None, saves: Iterable[datetime | None]) -> bool:
+    """Only changing an answer makes an attempt late. Submitting it does not."""
+    return due_at is not None and any(saved_at > due_at for saved_at in saves if saved_at)
 
 
 def _spell(moment: datetime, zone: tzinfo) -> str:

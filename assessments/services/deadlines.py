@@ -14,7 +14,10 @@ from assessments.rules.timing import Terms
 
 def set_ending(attempt: Attempt, terms: Terms) -> bool:
     """Work out an attempt's times, and say whether they changed."""
-    ending = terms.ending(attempt.started_at, timedelta(seconds=attempt.extra_seconds))
+    extra, overtime = (
+        timedelta(seconds=s) for s in (attempt.extra_seconds, attempt.overtime_seconds)
+    )
+    ending = terms.ending(attempt.started_at, extra, overtime)
     before = attempt.due_at, attempt.deadline, attempt.cutoff
     attempt.due_at, attempt.deadline, attempt.cutoff = ending.due_at, ending.deadline, ending.cutoff
     return before != (attempt.due_at, attempt.deadline, attempt.cutoff)

@@ -18,7 +18,7 @@ from assessments.models.jobs import Work
 from assessments.models.regrades import Regrade
 from assessments.queries import adjustments
 from assessments.questions.prose import sentence
-from assessments.rules import scoring
+from assessments.rules import scoring, timing
 from assessments.rules.scoring import Remark
 from assessments.services import jobs, outbox
 
@@ -138,9 +138,7 @@ class _Marker:
                 remarks.append(
                     [Remark(p.read_as, p.feedback, p.feedback_html) for p in graded.parts]
                 )
-        is_late = attempt.due_at is not None and any(
-            item.saved_at > attempt.due_at for item in items if item.saved_at
-        )
+        is_late = timing.is_late(attempt.due_at, (item.saved_at for item in items))
         tally = scoring.tally(marks, penalty_share=attempt.quiz.late_penalty * is_late)
         return Grade(
             attempt=attempt,

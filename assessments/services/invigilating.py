@@ -12,6 +12,7 @@ from assessments.models.accounts import User
 from assessments.models.attempts import Attempt, Intervention
 from assessments.models.grades import Grade
 from assessments.models.quizzes import MAX_SECONDS, Notice, Quiz
+from assessments.rules import timing
 from assessments.rules.errors import Conflict, Invalid
 from assessments.services import deadlines, grading, outbox, quizzes
 from assessments.services.validation import save_valid
@@ -63,7 +64,11 @@ def reopen_attempt(
     _open(attempt, now)
     if attempt.deadline:
         shortfall = (now + timedelta(seconds=seconds) - attempt.deadline).total_seconds()
-        attempt.extra_seconds += max(0, math.ceil(shortfall))
+        added = max(0, math.ceil(shortfall))
+        if timing.is_late(attempt.due_at, attempt.items.values_list("saved_at", flat=True)):
+            attempt.overtime_seconds += added
+        else:
+            attempt.extra_seconds += added
         _open(attempt, now)
     return _conclude(attempt, Kind.REOPENED, author, now, reason, seconds)
 
@@ -118,7 +123,8 @@ def _open(attempt: Attempt, now: datetime) -> None:
     if others.filter(state=Attempt.State.OPEN).exists():
         raise Conflict("another-open", "This learner has another attempt open.")
     attempt.state, attempt.finished_at, attempt.updated_at = Attempt.State.OPEN, None, now
-    attempt.save(update_fields=["state", "finished_at", "updated_at", "extra_seconds"])
+    granted = ["extra_seconds", "overtime_seconds"]
+    attempt.save(update_fields=["state", "finished_at", "updated_at", *granted])
     deadlines.retime(quiz=attempt.quiz, attempt_ids=[attempt.pk])
     attempt.refresh_from_db(fields=["due_at", "deadline", "cutoff"])
 

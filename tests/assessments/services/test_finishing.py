@@ -9,7 +9,7 @@ from assessments.models.attempts import Attempt
 from assessments.models.quizzes import Accommodation
 from assessments.queries import terms
 from assessments.rules.errors import Conflict
-from assessments.services import accommodations, finishing, quizzes
+from assessments.services import accommodations, finishing, invigilating, quizzes
 from tests import stories
 
 MINUTE = timedelta(minutes=1)
@@ -128,3 +128,21 @@ def test_staff_preview_a_draft_outside_its_dates_and_use_up_no_variant(course, i
         assert (attempt.is_preview, stories.submit(attempt).grade.score) == (True, 1)
     quiz.refresh_from_db()
     assert quiz.attempts_started == 0
+
+
+@pytest.mark.parametrize(("first_save", "score"), [(0.5, 1), (1.5, Decimal("0.75"))])
+def test_reopening_neither_gives_a_late_penalty_nor_lifts_one(
+    course, instructor, learner, first_save, score
+):
+    now = timezone.now()
+    rules = {"due_at": now + MINUTE, "late_penalty": Decimal("0.25"), "time_limit": 120}
+    attempt = stories.start(stories.published_quiz(course, **rules), learner, now)
+    stories.save(attempt, now=now + first_save * MINUTE, total="0")
+    stories.submit(attempt, now + 2 * MINUTE)
+    later = now + 60 * MINUTE
+    reopened = invigilating.reopen_attempt(
+        attempt=attempt, seconds=600, reason="Power cut", author=instructor.user, now=later
+    )
+    assert reopened.deadline == later + 10 * MINUTE
+    answer_rightly(attempt, now=later)
+    assert stories.submit(attempt, later).grade.score == score
