@@ -1,6 +1,8 @@
 import re
+import select
 from collections.abc import Callable
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.template.response import SimpleTemplateResponse
 from django.urls import resolve
@@ -23,6 +25,20 @@ def front_door(get_response: View) -> View:
             return health.healthz(request)
         if UNSTORABLE.search(request.path) or "%00" in request.META.get("QUERY_STRING", ""):
             return _not_found(request)
+        return get_response(request)
+
+    return middleware
+
+
+def live_connection(get_response: View) -> View:
+    """Drops a connection that PostgreSQL has ended. `CONN_HEALTH_CHECKS` would cost a query."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if connection.vendor == "postgresql" and connection.connection:
+            socket = select.poll()
+            socket.register(connection.connection, select.POLLIN)
+            if socket.poll(0):  # The server speaks unasked only to say goodbye.
+                connection.close()
         return get_response(request)
 
     return middleware

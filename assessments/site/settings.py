@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "assessments.site.middleware.live_connection",
     "assessments.site.middleware.front_door",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.common.CommonMiddleware",
