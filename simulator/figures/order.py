@@ -1,40 +1,86 @@
 """Finds the jobs that started before an earlier job of the same unit had finished."""
 
-from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
-from math import lcm
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
+from simulator.errors import OverBudget
+from simulator.figures.spans import Span, spans_of
 from simulator.log import Log, Stretch
 from simulator.scenario import FOREVER
 from simulator.workload import OWN, Workload
 
 _VISIT_ALL_UP_TO = 120_000
-_WIDEST_WINDOW = 200_000
-_LONG_BURST = 20_000
-_SHORTEST_SPAN = 1000
+_JOBS_AT_ONCE = 100_000
+_MOST_JOBS_READ = 40_000_000
+_SMALLEST_LOT = 5000
+_MOST_LOTS = 10_000
+
+Jobs = Iterable[tuple[int, int, int]]
+"""The unit, start and end of consecutive jobs."""
 
 
 def jobs_out_of_order(workload: Workload, log: Log) -> list[int]:
-    starts, ends = [FOREVER] * workload.size, [0] * workload.size
-    for stretch in log.finished + log.unfinished:
-        _enter(stretch, 0, stretch.size, 0, starts, ends)
-    return _early(workload, 0, starts, ends)
+    parts = [(stretch, 0, stretch.size) for stretch in log.finished + log.unfinished]
+    return _early(_jobs(workload, 0, workload.size, parts), {})
 
 
-def _enter(
-    stretch: Stretch, low: int, high: int, first: int, starts: list[int], ends: list[int]
-) -> None:
-    columns = (column.values(low, high) for column in (stretch.jobs, stretch.starts, stretch.ends))
-    for job, start, end in zip(*columns, strict=True):
-        starts[job - first], ends[job - first] = start, end
+def count_out_of_order(workload: Workload, log: Log) -> int:
+    """Raises `OverBudget` where a very long run repeats too seldom to be counted."""
+    if workload.size <= _VISIT_ALL_UP_TO:
+        return len(jobs_out_of_order(workload, log))
+    stretches = log.finished + log.unfinished
+    if _stay_apart(workload, spans_of(workload, stretches)):
+        return 0
+    spans, cost = [], 0
+    for span in spans_of(workload, stretches):
+        spans.append(span)
+        if (cost := cost + span.cost) > _MOST_JOBS_READ:
+            cause = "has too many jobs, in too uneven a run, to count those out of order."
+            raise OverBudget("workload", cause)
+    return sum(map(_Counter(workload).count, spans))
 
 
-def _early(workload: Workload, first: int, starts: list[int], ends: list[int]) -> list[int]:
-    units = workload.values("units", first, first + len(starts))
-    latest_end: dict[int, int] = {}
+def _stay_apart(workload: Workload, spans: Iterable[Span]) -> bool:
+    """Many units take turns, and each lot of jobs ends before the next lot but one starts."""
+    columns = [block.units for block in workload.parts if block.units[0] != OWN]
+    closest = min(
+        (len(x.pattern) if isinstance(x.pattern, range) and x.width == 1 else 0 for x in columns),
+        default=0,
+    )
+    if (size := closest // 2) < max(_SMALLEST_LOT, workload.size // _MOST_LOTS):
+        return False
+    ends: list[int] = [0, 0]
+    """The latest end up to each lot, two places on."""
+    for span in spans:
+        for lot in range(span.start // size, -(-span.stop // size)):
+            ends += ends[-1:] * (lot + 3 - len(ends))
+            start, stop = max(span.start, lot * size), min(span.stop, (lot + 1) * size)
+            for stretch, low, high in span.parts(start, stop):
+                turn = min(stretch.turn, high - low)
+                if min(stretch.starts.values(low, low + turn)) < ends[lot]:
+                    return False
+                ends[-1] = max(ends[-1], *stretch.ends.values(high - turn, high))
+    return True
+
+
+def _jobs(
+    workload: Workload, first: int, stop: int, parts: Iterable[tuple[Stretch, int, int]]
+) -> Jobs:
+    starts, ends = [FOREVER] * (stop - first), [0] * (stop - first)
+    for stretch, low, high in parts:
+        jobs, *times = (x.values(low, high) for x in (stretch.jobs, stretch.starts, stretch.ends))
+        if isinstance(jobs, range):
+            places = slice(jobs.start - first, jobs.stop - first, jobs.step)
+            starts[places], ends[places] = times
+        else:
+            for job, start, end in zip(jobs, *times, strict=True):
+                starts[job - first], ends[job - first] = start, end
+    return zip(workload.values("units", first, stop), starts, ends, strict=True)
+
+
+def _early(jobs: Jobs, latest_end: dict[int, int]) -> list[int]:
     early = []
-    for job, (unit, start, end) in enumerate(zip(units, starts, ends, strict=True), first):
+    for job, (unit, start, end) in enumerate(jobs):
         if unit != OWN:
             latest = latest_end.get(unit, 0)
             if start < latest:
@@ -44,90 +90,72 @@ def _early(workload: Workload, first: int, starts: list[int], ends: list[int]) -
     return early
 
 
-def count_out_of_order(workload: Workload, log: Log) -> int:
-    if workload.size <= _VISIT_ALL_UP_TO:
-        return len(jobs_out_of_order(workload, log))
-    return _Windows(workload, log.finished + log.unfinished).count()
+class _Counter:
+    """Counts span after span. Where one repeats, a window of its jobs stands for the rest."""
 
-
-class _Windows:
-    """Where the schedule and the keys both repeat, one window of jobs stands for many."""
-
-    def __init__(self, workload: Workload, stretches: list[Stretch]) -> None:
+    def __init__(self, workload: Workload) -> None:
         self._workload = workload
-        self._spans = [
-            (part.jobs[0], part.jobs.last + 1, part)
-            for stretch in stretches
-            for part in _in_job_order(stretch)
-        ]
+        self._latest_end: dict[int, int] = {}
 
-    def count(self) -> int:
-        total = done = behind = 0
-        for start, stop, window in self._regular_spans():
-            total += self._visit(done, start + window, behind)
-            turns = (stop - start) // window - 1
-            total += self._repeated(start + window, turns, window)
-            done, behind = start + window + turns * window, window
-        return total + self._visit(done, self._workload.size, behind)
+    def count(self, span: Span) -> int:
+        if span.cost == span.size:
+            return self._visit(span, span.start, span.stop)
+        turns = span.size // span.window - 1
+        total = self._visit(span, span.start, span.start + span.window)
+        total += self._repeated(span, turns)
+        # The last of those windows is visited too, for the ends that later jobs must wait for.
+        last = span.start + (turns + 1) * span.window
+        self._visit(span, last - span.window, last)
+        return total + self._visit(span, last, span.stop)
 
-    def _regular_spans(self) -> Iterator[tuple[int, int, int]]:
-        """Long ranges of jobs that the same stretches run through, each with its period."""
-        workload = self._workload
-        edges = {edge for start, stop, _ in self._spans for edge in (start, stop)}
-        for first, block in zip(workload.firsts, workload.blocks, strict=True):
-            width = block.units.width if block.units.width >= _LONG_BURST else FOREVER
-            edges.update(
-                [first], range(first + -block.units.skip % width, first + block.size, width)
-            )
-        for start, stop in pairwise(sorted(edges)):
-            if stop - start < _SHORTEST_SPAN:
+    def _chunks(self, span: Span, start: int, stop: int) -> Iterator[Jobs]:
+        for low in range(start, stop, _JOBS_AT_ONCE):
+            high = min(low + _JOBS_AT_ONCE, stop)
+            yield _jobs(self._workload, low, high, span.parts(low, high))
+
+    def _visit(self, span: Span, start: int, stop: int) -> int:
+        total, latest_end = 0, self._latest_end
+        for jobs in self._chunks(span, start, stop):
+            known = len(latest_end)
+            total += len(_early(jobs, latest_end))
+            if span.units.step and len(latest_end) > known + 1:
+                newest = latest_end.popitem()  # The bursts before it are over for good.
+                while len(latest_end) > known:
+                    latest_end.popitem()
+                latest_end.update([newest])
+        return total
+
+    def _repeated(self, span: Span, turns: int) -> int:
+        """Over that many windows after the first.
+
+        From window to window a job's times rise at the pace of its stretch. So it is in order in
+        one range of windows, which the latest earlier end of each pace bounds from one side.
+        """
+        window, total = span.window, 0
+        ends_by_pace: dict[int, dict[int, int]] = {}
+        now, then = (
+            chain.from_iterable(self._chunks(span, start, start + 2 * window))
+            for start in (span.start, span.start + window)
+        )
+        for place, ((unit, start, end), (_, _, next_end)) in enumerate(zip(now, then, strict=True)):
+            if unit == OWN:
                 continue
-            stretches = [x for low, high, x in self._spans if low <= start and stop <= high]
-            if all(stretch.turns > 1 for stretch in stretches):
-                units = workload.block_of(start)[0].units
-                period = 1 if units.width >= _LONG_BURST else units.period
-                window = min(lcm(period, *map(_period_in_jobs, stretches)), _WIDEST_WINDOW)
-                if stop - start > 8 * window:
-                    yield start, stop, window
-
-    def _repeated(self, start: int, turns: int, window: int) -> int:
-        """Consumers that drift apart change the count, so halve until both ends agree."""
-
-        @cache
-        def count(turn: int) -> int:
-            return self._visit(start + turn * window, start + (turn + 1) * window, window)
-
-        def total(first: int, last: int) -> int:
-            """Up to `last`, and without it."""
-            if count(first) == count(last) or last == first + 1:
-                return count(first) * (last - first)
-            middle = (first + last) // 2
-            return total(first, middle) + total(middle, last)
-
-        return total(0, turns - 1) + count(turns - 1)
-
-    def _visit(self, start: int, stop: int, behind: int) -> int:
-        """Count from `start` to `stop`, comparing also with that many jobs before `start`."""
-        first = start - behind
-        starts, ends = [FOREVER] * (stop - first), [0] * (stop - first)
-        for low, high, stretch in self._spans:
-            if low < stop and first < high:
-                _enter(
-                    stretch, stretch.jobs.rank(first), stretch.jobs.rank(stop), first, starts, ends
-                )
-        return sum(job >= start for job in _early(self._workload, first, starts, ends))
+            if (ends := ends_by_pace.get(unit)) is None:
+                ends = ends_by_pace[unit] = {0: self._latest_end.get(unit, 0)}
+            pace = next_end - end
+            if place >= window and start < FOREVER:
+                total += turns - _windows_in_order(start, pace, ends, turns)
+            ends[pace] = max(ends.get(pace, 0), end)
+        return total
 
 
-def _in_job_order(stretch: Stretch) -> list[Stretch]:
-    """Listed rows are cut at wide gaps, so as not to hide the regular work that lies between."""
-    if stretch.jobs.step or stretch.turns > 1:
-        return [stretch]
-    rows = sorted(stretch.rows())
-    cuts = [at for at in range(1, len(rows)) if rows[at].job - rows[at - 1].job > _SHORTEST_SPAN]
-    spans = pairwise([0, *cuts, len(rows)])
-    return [part for start, stop in spans for part in Stretch.of(rows[start:stop])]
-
-
-def _period_in_jobs(stretch: Stretch) -> int:
-    jobs = stretch.jobs
-    return lcm(stretch.turn, jobs.period) // jobs.period * jobs.step or _WIDEST_WINDOW
+def _windows_in_order(start: int, pace: int, ends_by_pace: dict[int, int], turns: int) -> int:
+    first, stop = 0, turns
+    for other, end in ends_by_pace.items():
+        if other < pace:
+            first = max(first, -((start - end) // (pace - other)))
+        elif start < end:
+            return 0
+        elif other > pace:
+            stop = min(stop, (start - end) // (other - pace) + 1)
+    return max(stop - first, 0)

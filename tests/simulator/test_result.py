@@ -116,6 +116,29 @@ def test_disorder_by_windows_is_that_by_jobs_where_consumers_drift_apart():
     assert 0 < counted == count_out_of_order(engine.workload, engine.log)
 
 
+def test_disorder_in_long_bursts_of_a_share_group():
+    # Two members take a burst's 30,000 records in pairs, and the second of each pair is early.
+    broker = {"type": "kafka_share", "partitions": 4, "max_poll_records": 1}
+    assert play(broker, 8, jobs(30_000_000, keys=1000)).out_of_order == 15_000_000
+
+
+def test_one_long_job_puts_all_that_start_under_it_out_of_order():
+    long = {"each": {"video": "film", "job": 1}, "job_time": 100_000, "partition": 0}
+    short = {"each": {"video": "film", "job": 500_000}, "job_time": 1, "partition": 1}
+    result = play(kafka(2), 2, long, short, entities=["video"], key="video")
+    assert result.out_of_order == 100_000
+
+
+@pytest.mark.parametrize(("slowdown", "early"), [(1, 0), (2, 14_500_000)])
+def test_disorder_among_keys_that_come_round_seldom(slowdown, early):
+    # Two consumers are dealt a key's jobs in turn, a round of 100,001 jobs apart. Job j of the
+    # quick one starts at j / 2 and job j - 100,001 of the slow one ends at about j - 100,000,
+    # so the quick one is early from job 200,000 on.
+    consumers = {"count": 2, "slowdown": [1, slowdown]}
+    result = play("rabbitmq", consumers, jobs(29_200_002, keys=100_001, order="interleaved"))
+    assert result.out_of_order == early
+
+
 @pytest.mark.parametrize(
     ("seconds", "words"),
     [(0, "0 s"), (0.0004, "0.4 ms"), (0.3, "300 ms"), (1.8, "1.8 s"), (8880, "2 h 28 min")],
