@@ -10,6 +10,7 @@ from simulator.scenario import FOREVER, MAX_JOBS, SECOND, Downstream, Entry, Sce
 
 _CHEAP_STEPS = 5000
 _ENOUGH_JOBS = 10_000  # To tell a backlog that grows from one that wavers.
+_ENOUGH_GAPS = 40  # Of the rarest stream, whose jobs may each hold up many others.
 
 
 def run(scenario: Scenario, *, budget: int = DEFAULT_BUDGET) -> Result:
@@ -78,9 +79,34 @@ def _time_caught_up(
         course = Course(engine)
         if (time := course.find_caught_up()) is not None:
             return time, engine.choices
-        early, middle, late = course.waiting.over([steady + span // part for part in (4, 2, 1)])
-        if span >= longest or (early <= middle <= late and engine.workload.size > _ENOUGH_JOBS):
+        if span >= longest or _falls_behind(engine, course, steady, span):
             return None, engine.choices
+
+
+def _falls_behind(engine: Engine, course: Course, steady: int, span: int) -> bool:
+    """The backlog does not shrink, and no passing load is to blame."""
+    rarest = min(entry.rate or 0 for entry in engine.scenario.workload if entry.jobs is None)
+    if engine.workload.size <= _ENOUGH_JOBS or span * rarest < _ENOUGH_GAPS * SECOND:
+        return False
+    times = [steady + span // part for part in (4, 2, 1)]
+    early, middle, late = course.waiting.over(times)
+    old_jobs_are_done = course.oldest_ages(times[:1])[0] < span // 4
+    return early <= middle <= late and (old_jobs_are_done or _passing_load(engine) <= span // 4)
+
+
+def _passing_load(engine: Engine) -> int:
+    """How long the entries that end could hold up the slowest thread, were it to run them all."""
+    scenario, broker = engine.scenario, engine.broker
+    slowest = max([1, *scenario.consumers.slowdown])
+    total = 0
+    for block in engine.workload.parts:
+        entry = scenario.workload[block.entries[0]]
+        if entry.jobs is not None:
+            retries = (broker.max_deliveries or 1) - 1 if entry.poison else entry.failures
+            wait = max(broker.retry_delay(retries or 1), scenario.broker.visibility_timeout or 0)
+            work = int(block.times.total() * slowest) + block.size * scenario.downstream.write_time
+            total += (retries + 1) * work + retries * block.size * wait
+    return total
 
 
 def _entry_end(entry: Entry) -> int:

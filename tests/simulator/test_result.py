@@ -62,6 +62,24 @@ def test_a_stepped_run_finds_when_it_catches_up():
     assert result.catch_up_time == 19.5
 
 
+@pytest.mark.parametrize("kind", ["kafka", "sqs", "rabbitmq"])
+@pytest.mark.parametrize("backlog", [jobs(1, 1000), jobs(1000, 1)])
+def test_a_stream_catches_up_after_a_slow_backlog_although_it_first_falls_behind(kind, backlog):
+    # The stream takes half the thread's time, so 1,000 s of other work are made up in 2,000 s.
+    result = play(kind, 1, backlog, {"rate": 1000, "job_time": 0.0005}, until="caught_up")
+    assert result.catch_up_time == pytest.approx(2000, abs=0.01)
+
+
+def test_a_stream_catches_up_between_the_rare_long_jobs_of_another():
+    streams = {"rate": 0.001, "job_time": 100}, {"rate": 1000, "job_time": 0.0005}
+    assert play("sqs", 1, *streams, until="caught_up").catch_up_time == pytest.approx(200, abs=0.01)
+
+
+def test_a_stream_beyond_capacity_never_catches_up_after_a_backlog_either():
+    result = play("sqs", 1, jobs(1000), {"rate": 1000, "job_time": 0.002}, until="caught_up")
+    assert result.never_finishes
+
+
 @pytest.mark.parametrize("kind", BROKERS)
 def test_thirty_million_messages_take_a_few_steps(kind):
     broker = {"type": kind, **({"partitions": 20} if kind.startswith("kafka") else {})}
