@@ -12,6 +12,7 @@ from simulator.scenario import FOREVER
 from simulator.series import Series
 
 _MOST_LISTED = 400_000
+_NEARBY_TURNS = 16
 
 
 class Instants:
@@ -21,26 +22,35 @@ class Instants:
         self.listed: list[int] = []
         self.crowds: Counter[int] = Counter()
         self.ticks: list[Series] = []
+        alike: dict[tuple[int, int, int], list[Series]] = {}
         for column in columns:
             if column.is_constant:
                 self.crowds[column.pattern[0]] += column.count
             elif column.count <= 4 * len(column.pattern) + 32:
                 self.listed += column.values()
             else:
-                self._add_regular(column)
+                reach = _NEARBY_TURNS * column.step
+                kind = column.step, column[0] // reach, column.last // reach
+                alike.setdefault(kind, []).append(column)
+        for together in alike.values():
+            self._add_regular(together)
         self.listed.sort()
         del self.listed[bisect_left(self.listed, FOREVER) :]
         del self.crowds[FOREVER]
 
-    def _add_regular(self, column: Series) -> None:
-        """Line the turns up so that each spans less than a step; list the ragged ends."""
-        size, step = len(column.pattern), column.step
-        firsts, turns = sorted(column.values(0, size)), column.count // size
-        self.listed += column.values(turns * size)
+    def _add_regular(self, columns: list[Series]) -> None:
+        """Line the turns up so that each spans less than a step; list the ragged ends.
+
+        The columns have one step and about one span. As one tick, they cost a single look-up.
+        """
+        step, turns = columns[0].step, min(x.count // len(x.pattern) for x in columns)
+        firsts = sorted(chain.from_iterable(x.values(0, len(x.pattern)) for x in columns))
+        for column in columns:
+            self.listed += column.values(turns * len(column.pattern))
         # From `start` up to `stop`, every item of the pattern comes round once in each step.
         start, stop = firsts[-1] - step + 1, firsts[0] + turns * step
         if stop <= start:
-            self.listed += column.values(0, turns * size)
+            self.listed += Series(firsts, turns * len(firsts), step).values()
             return
         early, late = bisect_left(firsts, start), bisect_left(firsts, firsts[0] + step)
         for first in firsts[:early]:

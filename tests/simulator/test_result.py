@@ -94,6 +94,14 @@ def test_thirty_million_messages_take_a_few_steps(kind):
     assert result.series(4)["lag"][1:] == pytest.approx([0, 0, 0], abs=20)
 
 
+def test_a_long_stream_over_a_thousand_partitions():
+    stream = jobs(30_000_000, rate=800)
+    result = play(kafka(1000), 1000, stream, events=[{"at": 60, "pause": 300}])
+    # 240,000 jobs pile up. All resume together, and 800 more arrive before the first ends.
+    assert (result.peak_lag, result.peak_concurrency) == (240_800, 1000)
+    assert result.catch_up_time == pytest.approx(240_000 / (1000 - 800), rel=0.01)
+
+
 def test_scaling_out_in_a_long_run():
     events = [*DEPLOY, {"at": 300, "scale_to": 20}]
     result = play(kafka(20), 10, {**STREAM, "jobs": 30_000_000}, events=events)
