@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from simulator.consumers import Consumer
+from simulator.consumers import Consumer, Delivery
 from simulator.ledger import Life
 from simulator.log import Outcome
 from simulator.queues import EMPTY
@@ -105,7 +105,7 @@ class Levers:
     def _start(self, consumer: Consumer) -> None:
         engine = self._engine
         delivery = consumer.take()
-        if self._can_drop and (outcome := self._too_old(delivery.job)):
+        if self._can_drop and (outcome := self._too_old(delivery)):
             engine.budget.spend(1)
             consumer.vacate(delivery)
             delivery.end = engine.now
@@ -117,12 +117,17 @@ class Levers:
             time += self._write_time((consumer.number, delivery.thread), time)
         engine.start(delivery, time)
 
-    def _too_old(self, job: int) -> Outcome | None:
-        age = self._engine.now - self._engine.workload.arrival[job]
-        if self._retention is not None and age > self._retention:
+    def _too_old(self, delivery: Delivery) -> Outcome | None:
+        age = self._engine.now - self._engine.workload.arrival[delivery.job]
+        unread = delivery.start < 0  # A retry in place does not go back to the log.
+        if self._retention is not None and age > self._retention and unread:
             return "lost"
         most = self._shedding.max_age
-        return "shed" if most is not None and age > most and self._is_sheddable(job) else None
+        return "shed" if most is not None and age > most and self.ages_out(delivery.job) else None
+
+    def ages_out(self, job: int) -> bool:
+        """The job is shed in the end, if it keeps coming back."""
+        return self._shedding.max_age is not None and self._is_sheddable(job)
 
     def _write_time(self, thread: tuple[int, int], job_time: int) -> int:
         now = self._engine.now

@@ -122,7 +122,8 @@ class Broker:
         engine, job = self.engine, delivery.job
         engine.note(kind, delivery.consumer, job)
         entry = engine.scenario.workload[self.workload.entry[job]]
-        endless = not self.max_deliveries and (entry.poison or kind == "expiry")
+        has_an_end = self.max_deliveries or engine.levers.ages_out(job)
+        endless = not has_an_end and (entry.poison or kind == "expiry")
         if not endless or self.ledger.settled != self._settled_before or not engine.is_undisturbed:
             self._futile_tries, self._futile_since = 0, engine.now
             self._settled_before = self.ledger.settled

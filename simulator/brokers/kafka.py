@@ -294,7 +294,8 @@ class Kafka(Topic):
             delivery.stale = True
         self.members.remove(consumer.number)
         self.regroup()
-        self._evictions_in_vain += engine.is_undisturbed
+        if not all(engine.levers.ages_out(delivery.job) for delivery in poll):
+            self._evictions_in_vain += engine.is_undisturbed
         if self._evictions_in_vain > 3 * len(engine.roster.consumers) + 1:
             engine.log.never_finishes = (
                 "A poll takes longer than max_poll_interval, so its consumer is evicted before it "

@@ -81,3 +81,21 @@ def test_it_wakes_from_none_at_a_poll_and_returns_to_none_after_the_cooldown():
 def test_it_scales_down_only_after_the_window():
     autoscale = {"min_consumers": 1, "scale_down_window": 60}
     assert sizes(play("sqs", 4, jobs(100, 0.5, rate=1), autoscale=autoscale)) == [(60, 1)]
+
+
+@pytest.mark.parametrize("kind", ["kafka", "sqs", "sqs_fifo", "rabbitmq"])
+def test_shedding_by_age_ends_a_poison_job_that_has_no_delivery_limit(kind):
+    # Tries start at 0, 1, ... 60 s. At 61 s the job is too old for another.
+    result = play(kind, 1, jobs(1, poison=True), shedding={"max_age": 60})
+    assert (result.drain_time, result.shed, result.redelivered) == (61, 1, 61)
+
+
+def test_shedding_by_age_ends_an_eviction_loop():
+    broker = {"type": "kafka", "max_poll_interval": 3}
+    result = play(broker, 1, jobs(1, 5), shedding={"max_age": 100})
+    assert (result.drain_time, result.evictions) == (105, 21)
+
+
+def test_retention_does_not_take_a_record_that_is_being_retried_in_place():
+    result = play({"type": "kafka", "retention": 5}, 1, jobs(1, failures=9))
+    assert (result.drain_time, result.completed, result.lost) == (10, 1, 0)
