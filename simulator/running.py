@@ -97,7 +97,7 @@ def _falls_behind(engine: Engine, course: Course, steady: int, span: int) -> boo
 def _passing_load(engine: Engine) -> int:
     """How long the entries that end could hold up the slowest thread, were it to run them all."""
     scenario, broker = engine.scenario, engine.broker
-    slowest = max([1, *scenario.consumers.slowdown])
+    slowest = max(1.0, float(max(scenario.consumers.slowdown, default=1)))
     total = 0
     for block in engine.workload.parts:
         entry = scenario.workload[block.entries[0]]

@@ -26,9 +26,9 @@ def jobs_out_of_order(workload: Workload, log: Log) -> list[int]:
 
 def count_out_of_order(workload: Workload, log: Log) -> int:
     """Raises `OverBudget` where a very long run repeats too seldom to be counted."""
-    if workload.size <= _VISIT_ALL_UP_TO:
-        return len(jobs_out_of_order(workload, log))
     stretches = log.finished + log.unfinished
+    if workload.size <= max(_VISIT_ALL_UP_TO, 2 * sum(stretch.turn for stretch in stretches)):
+        return len(jobs_out_of_order(workload, log))  # Few jobs, or most are listed anyway.
     if _stay_apart(workload, spans_of(workload, stretches)):
         return 0
     spans, cost = [], 0
