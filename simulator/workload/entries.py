@@ -1,6 +1,7 @@
 """Turns one entry of the workload into blocks."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import pairwise
 from math import ceil
 
@@ -64,7 +65,8 @@ def _arrivals(entry: Entry, stop: int, seed: int, index: int, budget: Budget) ->
     gap = SECOND / entry.rate
     if gap.denominator > 500 and (entry.jobs is None or entry.jobs > 100_000):
         # Off by under 0.01 ns a job, and the arrivals repeat soon enough to leap over them.
-        gap = gap.limit_denominator(100)
+        # Never shorter, or a stream that exactly fills its consumers would overfill them.
+        gap = min(Fraction(ceil(gap * turn), turn) for turn in range(1, 101))
     time, turn = gap.as_integer_ratio()
     budget.spend(min(turn, jobs))
     return Series([entry.start + job * time // turn for job in range(min(turn, jobs))], jobs, time)

@@ -113,6 +113,12 @@ def test_an_odd_rate_leaps_too():
     assert result.catch_up_time == pytest.approx(17_321 * 300 / (25_000 - 17_321), abs=0.01)
 
 
+@pytest.mark.parametrize("rate", [999, 1001, 1003])
+def test_an_odd_rate_that_exactly_fills_the_consumers_leaves_no_job_waiting(rate):
+    result = play("bullmq", rate, {"rate": rate, "job_time": 1}, until=150)
+    assert (result.peak_lag, result.max_latency) == (rate, 1)
+
+
 def test_disorder_in_a_long_run():
     # Four slots take each key's four jobs together, so three in four start too early.
     assert play("bullmq", 4, jobs(30_000_000, keys=7_500_000)).out_of_order == 22_500_000
