@@ -138,7 +138,9 @@ class Broker:
 
     @property
     def _tries_to_give_up(self) -> int:
-        return 2 * len(self.ledger.open) + 2
+        """A slow consumer may have to fill up with futile tries before a quick one gets a turn."""
+        spec = self.engine.scenario.consumers
+        return 2 * (len(self.ledger.open) + 1 + len(spec.slowdown) * spec.concurrency)
 
     def _has_hope(self) -> bool:
         """Some consumer is running a job that may yet be settled, or more consumers may come."""

@@ -44,3 +44,10 @@ def test_order_is_not_promised_where_writes_can_push_a_batch_past_its_timeout():
     broker = fifo(max_messages=2, visibility_timeout=2)
     assert play(broker, 2, jobs(4, keys=1)).order_guaranteed
     assert not play(broker, 2, jobs(4, keys=1), downstream={"write_time": 1}).order_guaranteed
+
+
+def test_a_job_that_times_out_on_every_slow_thread_ends_on_a_quick_consumer():
+    # It starts on one slow thread each second from 0 to 7, for 50 s, and on the quick one at 8.
+    consumers = {"count": 2, "concurrency": 8, "slowdown": [100, 1]}
+    result = play(fifo(visibility_timeout=1), consumers, jobs(1, 0.5))
+    assert (result.max_latency, result.redelivered, result.drain_time) == (8.5, 8, 57)
