@@ -124,7 +124,7 @@ class Engine:
         """Let the broker lay out the whole run at once."""
         if not self.failures.are_over:
             runs_out = self.stop == FOREVER and not self.failures.are_endless
-            if not (runs_out and self.broker.walk_of_retries()):
+            if not (runs_out and self.broker.walk_of_retries):
                 return False
         stretches = self.broker.plan()
         if stretches is None:

@@ -217,6 +217,7 @@ class Broker:
 
     # Leaps. They are tried only while every job succeeds at its first try, other than in a plan.
 
+    @cached_property
     def walk_of_retries(self) -> type[Retries] | None:
         """Where a plan puts a job that comes back; None if only stepping can tell."""
         return None
@@ -269,7 +270,7 @@ class Broker:
     def serve(self, pieces: list[Series], server: Server, horizon: int = FOREVER) -> list[Stretch]:
         engine = self.engine
         will_fail = horizon == FOREVER and not engine.failures.are_over
-        if will_fail and (walk := self.walk_of_retries()):
+        if will_fail and (walk := self.walk_of_retries):
             return walk(engine, server).serve(pieces)
         pauses = engine.pauses.closed_from(horizon)
         return Leap(self.workload, server, pauses, engine.budget).serve(pieces)

@@ -1,7 +1,7 @@
 """BullMQ: each free slot takes the oldest waiting job, and a failed job rejoins the back."""
 
 from collections import deque
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
@@ -51,6 +51,7 @@ class BullMQ(Broker):
             return not self.retries(facts)
         return super().keeps_order(facts)
 
+    @cached_property
     def walk_of_retries(self) -> type[Retries]:
         return AtTheBack
 

@@ -1,7 +1,7 @@
 """A classic Kafka group: each partition has one owner, who reads it in offset order."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from simulator.brokers.assignors import ASSIGNORS, Assignment
@@ -324,6 +324,7 @@ class Kafka(Topic):
             return False
         return self.never_expires(self.spec.max_poll_interval, self.spec.max_poll_records)
 
+    @cached_property
     def walk_of_retries(self) -> type[Retries] | None:
         one_thread = self.engine.scenario.consumers.concurrency == 1
         unhindered = not self.downstream_binds([reader for reader, _ in self._readers()])

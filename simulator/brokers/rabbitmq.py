@@ -1,6 +1,7 @@
 """RabbitMQ: messages are pushed one by one, in turn, to the consumers that have room."""
 
 from collections import Counter, deque
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from simulator.brokers.base import Broker
@@ -65,6 +66,7 @@ class RabbitMQ(Broker):
             return consumers * self._window, "prefetch"
         return super().parallelism(consumers, units)
 
+    @cached_property
     def walk_of_retries(self) -> type[Retries]:
         return AtTheFront
 

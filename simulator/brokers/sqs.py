@@ -126,6 +126,7 @@ class SQS(Broker):
     def is_predictable(self) -> bool:
         return self.never_expires(self._timeout, self.batch)
 
+    @cached_property
     def walk_of_retries(self) -> type[Retries] | None:
         return None if self._timeout else AtTheFront
 

@@ -1,6 +1,7 @@
 """SQS FIFO: a message group is closed to receives while any of its messages is in flight."""
 
 from collections import deque
+from functools import cached_property
 from heapq import heappop, heappush
 from typing import TYPE_CHECKING
 
@@ -129,6 +130,7 @@ class SQSFifo(SQS):
         spec = self.engine.scenario.consumers
         return 1 if spec.thread_by == "key" else min(self.batch, spec.concurrency)
 
+    @cached_property
     def walk_of_retries(self) -> None:
         return None
 
