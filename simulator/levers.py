@@ -123,7 +123,8 @@ class Levers:
         if self._retention is not None and age > self._retention and unread:
             return "lost"
         most = self._shedding.max_age
-        return "shed" if most is not None and age > most and self.ages_out(delivery.job) else None
+        is_stale = most is not None and age > most
+        return "shed" if is_stale and self._is_sheddable(delivery.job) else None
 
     def ages_out(self, job: int) -> bool:
         """The job is shed in the end, if it keeps coming back."""

@@ -54,7 +54,9 @@ class Retries:
 
     def _clear_until(self, jobs: Series, done: int) -> int:
         """The position up to which no retry can get in among these jobs."""
-        return jobs.count
+        if not self._coming:
+            return jobs.count
+        return jobs.rank(self._workload.arrived_by(self._coming[0][0] - 1))
 
     def _runs(self, pieces: list[Series]) -> Iterator[tuple[Series, bool]]:
         """The line, cut where jobs that fail meet jobs that do not."""
@@ -112,13 +114,8 @@ class AtTheBack(Retries):
             back, *_, job = heappop(self._coming)
             self._try(job, back)
 
-    def _clear_until(self, jobs: Series, done: int) -> int:
-        if not self._coming:
-            return jobs.count
-        return jobs.rank(self._workload.arrived_by(self._coming[0][0] - 1))
 
-
-class AtTheFront(AtTheBack):
+class AtTheFront(Retries):
     """Of the jobs that are back when the server takes one, the oldest goes first."""
 
     def _retry_ahead_of(self, arrival: int) -> None:
