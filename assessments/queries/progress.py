@@ -121,5 +121,5 @@ def _one(
         time_allowed=deadline - now if deadline else None,
         shows_scores=bool(attempts)
         and (is_plain or terms.visibility_of(quiz, membership.user_id, now).score),
-        is_released=quiz.released_at is not None and quiz.released_at <= now,
+        is_released=review.is_released(quiz, now),
     )

@@ -39,8 +39,12 @@ EVERYTHING = Visibility(score=True, keys=True, questions=True)
 SITTING = Visibility(score=False, keys=False, questions=True)
 
 
+def is_released(rules: ReviewRules, now: datetime) -> bool:
+    return rules.released_at is not None and rules.released_at <= now
+
+
 def visibility(rules: ReviewRules, standing: Standing, now: datetime) -> Visibility:
-    released = rules.released_at is not None and rules.released_at <= now
+    released = is_released(rules, now)
     if standing.last_close is None:
         finished = standing.attempts_left == 0 and not standing.is_sitting
     else:
