@@ -65,7 +65,7 @@ class QuestionAnalysis:
 
     @property
     def is_scored(self) -> bool:
-        return not self.outcomes or any(worth for *_, worth in self.outcomes)
+        return not self.given or any(worth for *_, worth in self.outcomes)
 
     @property
     def is_suspect(self) -> bool:

@@ -119,3 +119,10 @@ def test_the_demo_class_is_labelled_and_fills_the_analysis(api, client, course, 
     assert all(a.learner.name.startswith("Simulated") for a in quiz.attempts.all())
     client.force_login(instructor.user)
     assert "a simulated class" in client.get(f"/quizzes/{quiz.pk}/analysis").text
+
+
+def test_a_description_is_said_to_earn_no_points(client, course, instructor, learner):
+    quiz = stories.published_quiz(course, SUM, "{id: note, title: Note, text: Read on., parts: []}")
+    stories.submit(stories.start(quiz, learner))
+    client.force_login(instructor.user)
+    assert client.get(f"/quizzes/{quiz.pk}/analysis").text.count("earns no points") == 1
